@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { parseArgs } from 'node:util';
 import stringify from 'json-stringify-pretty-compact';
 import { z } from 'zod';
-import { experimentJsonSchema } from '../dist/experiment/json-schema.js';
+import { experimentJsonSchema } from '../dist/scenario/json-schema.js';
 import { sweepKeys } from '../dist/sweep/plan.js';
 import { runs } from './dashboards/runs.mjs';
 import { testbed } from './dashboards/testbed.mjs';

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { readInputs } from '../experiment/data/read-inputs.js';
+import { readInputs } from '../data/read-inputs.js';
 import { InputError } from '../foundation/input-error.js';
 import { isOver } from '../orchestrator/run-record.js';
-import type { Backend } from './backend.js';
+import type { Backend } from '../run/job.js';
 import type { ExperimentOptions } from './options.js';
 import { announceRelease, reachOrchestrator } from './orchestrator-access.js';
 

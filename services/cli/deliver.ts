@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Result } from '../experiment/result.js';
 import { messageOf } from '../foundation/input-error.js';
 import { printable } from '../report/format.js';
 import { type Group, groupResults } from '../report/groups.js';
@@ -9,6 +8,7 @@ import type { Report } from '../report/report.js';
 import { PAGE_FILE, saveReport } from '../report/save-report.js';
 import { standardReport } from '../report/standard-report.js';
 import { reportText } from '../report/terminal.js';
+import type { Result } from '../run/result.js';
 import type { OutputOptions } from './options.js';
 
 /** Saves a result, prints it, draws its report, and sets the exit status by how its run ended. */

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { MOVIELENS_NAMES } from '../experiment/data/files/movielens.js';
-import { experimentSchema } from '../experiment/schema.js';
+import { MOVIELENS_NAMES } from '../data/files/movielens.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
 import { packagePath } from '../foundation/package.js';
 import { readTextFile } from '../foundation/text-file.js';
 import { printable } from '../report/format.js';
 import { isSection, type Section } from '../report/settings.js';
+import { experimentSchema } from '../scenario/schema.js';
 
 const MAX_EXPERIMENT_BYTES = 2 ** 20;
 const MAX_DEPTH = 20;

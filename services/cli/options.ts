@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ReleaseName } from '../backends/pods/launch/release.js';
 import { MAX_PODS } from '../foundation/pods.js';
-import type { ReleaseName } from '../launch/release.js';
 
 export type ReleaseOptions = ReleaseName;
 

@@ -1,4 +1,4 @@
-import { Release, type ReleaseName } from '../launch/release.js';
+import { Release, type ReleaseName } from '../backends/pods/launch/release.js';
 import { ApiClient } from '../orchestrator/api-client.js';
 
 export interface OrchestratorAccess {

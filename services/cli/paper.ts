@@ -1,6 +1,6 @@
-import { experimentSchema } from '../experiment/schema.js';
 import { paperReport } from '../report/paper/paper-report.js';
 import { VARIANTS } from '../report/paper/variants.js';
+import { experimentSchema } from '../scenario/schema.js';
 import { assign } from '../sweep/dotted-keys.js';
 import { readRequest } from './experiment-document.js';
 import { readyMadePath } from './experiment-file.js';

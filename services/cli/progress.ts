@@ -1,6 +1,6 @@
-import type { JobListener } from '../experiment/job.js';
-import type { Entry } from '../experiment/journal.js';
-import type { Round } from '../experiment/result.js';
+import type { JobListener } from '../run/job.js';
+import type { Entry } from '../run/journal.js';
+import type { Round } from '../run/result.js';
 
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\u001b[K';

@@ -1,8 +1,8 @@
-import { readGuestRatings } from '../experiment/data/guest.js';
-import type { Advice, AdviceRequest } from '../experiment/recommend.js';
+import { readGuestRatings } from '../data/guest.js';
 import { InputError } from '../foundation/input-error.js';
 import { printable } from '../report/format.js';
 import { tableText } from '../report/terminal.js';
+import type { Recommendations, RecommendRequest } from '../run/recommend.js';
 import { openBackend } from './backend.js';
 import { readExperimentDocument } from './experiment-document.js';
 import { interruption } from './interruption.js';
@@ -20,34 +20,40 @@ export async function recommendCommand(file: string | undefined, options: Recomm
   const { user, ratings, top: count } = options;
   if (user === undefined && ratings === undefined) throw new InputError('say for whom: --user ID or --ratings FILE');
   const asker = user === undefined ? { ratings: await readGuestRatings(ratings as string) } : { user };
-  const advice = await (options.on === 'cluster' ? askRelease : askNewRun)(file, options, { asker, count });
-  console.log(options.json ? JSON.stringify(advice, null, 2) : printable(adviceText(advice)));
+  const recommendations = await (options.on === 'cluster' ? askRelease : askNewRun)(file, options, { asker, count });
+  console.log(
+    options.json ? JSON.stringify(recommendations, null, 2) : printable(recommendationsText(recommendations)),
+  );
 }
 
 async function askRelease(
   file: string | undefined,
   options: RecommendOptions,
-  request: AdviceRequest,
-): Promise<Advice> {
+  request: RecommendRequest,
+): Promise<Recommendations> {
   if (file ?? options.set ?? options.plugin ?? options.pods) {
     throw new InputError(
       "--on cluster asks the peers of the release's last run, so it takes no experiment: use `kindred run` first",
     );
   }
   const { announceRelease, withOrchestrator } = await import('./orchestrator-access.js');
-  return withOrchestrator(announceRelease(options), (client) => client.advise(request));
+  return withOrchestrator(announceRelease(options), (client) => client.recommend(request));
 }
 
-async function askNewRun(file: string | undefined, options: RecommendOptions, request: AdviceRequest): Promise<Advice> {
+async function askNewRun(
+  file: string | undefined,
+  options: RecommendOptions,
+  request: RecommendRequest,
+): Promise<Recommendations> {
   const backend = await openBackend(options);
   const experiment = await backend.resolve(await readExperimentDocument(file, options));
-  const job = { experiment, plugins: options.plugin ?? [], advice: request };
-  const { result, advice } = await backend.run(job, new Progress(interruption()));
-  if (advice === undefined) throw new Error(`${result.status}: ${result.error}`);
-  return advice;
+  const job = { experiment, plugins: options.plugin ?? [], request };
+  const { result, recommendations } = await backend.run(job, new Progress(interruption()));
+  if (recommendations === undefined) throw new Error(`${result.status}: ${result.error}`);
+  return recommendations;
 }
 
-function adviceText({ data, protocol, predictor, neighbours, items }: Advice): string {
+function recommendationsText({ data, protocol, predictor, neighbours, items }: Recommendations): string {
   const heading = `${data.synthetic ? 'Synthetic data' : data.name}, ${protocol} with ${predictor}: ${neighbours} neighbours`;
   if (items.length === 0)
     return `${heading}\nNothing to recommend: no similar peer has rated anything else. Similarity needs two shared items, and ratings that differ.`;

@@ -2,7 +2,7 @@
 import type { SettingValue } from '../foundation/setting.js';
 import type { CommonSettings } from '../protocols/plugin.js';
 import type { Profile, RatingScale } from '../recommender/profile.js';
-import type { SimilaritySettings } from '../recommender/similarity.js';
+import type { SimilaritySettings } from '../recommender/similarity/similarity.js';
 
 export interface NetworkSettings {
   readonly latencyMs: number;

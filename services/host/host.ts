@@ -1,7 +1,7 @@
 import { Random } from '../foundation/random.js';
 import type { Protocol } from '../protocols/plugin.js';
 import type { Envelope } from '../wire/envelope.js';
-import { Adviser } from './adviser.js';
+import { Answerer } from './answerer.js';
 import type {
   Answer,
   Arrival,
@@ -13,15 +13,15 @@ import type {
   RoundStart,
 } from './contract.js';
 import { HostedPeer } from './hosted-peer.js';
-import { Network, type Surroundings } from './network.js';
-import { catalogueOf, type Registry } from './registry.js';
+import { Network, type Surroundings } from './network/network.js';
+import { catalogueOf, type Registry } from './plugins/registry.js';
 import { revealedProfile } from './reveal.js';
 
 /** Runs the peers of one partition through the rounds. It does no I/O: its driver hands it time and messages. */
 export class Host {
   private readonly settings: HostSettings;
   private readonly protocol: Protocol;
-  private readonly adviser: Adviser;
+  private readonly answerer: Answerer;
   private readonly network: Network;
   private readonly residents: Map<number, Resident>;
   /** By id; undefined for a peer that is elsewhere or has no state. */
@@ -38,7 +38,7 @@ export class Host {
     const { settings, residents, tracked } = partition;
     this.settings = settings;
     this.protocol = registry.protocol(settings.protocol.name);
-    this.adviser = new Adviser(registry.predictor(settings.predictor.name), settings);
+    this.answerer = new Answerer(registry.predictor(settings.predictor.name), settings);
     this.residents = new Map(residents.map((resident) => [resident.profile.owner, resident]));
     this.peers = Array.from({ length: settings.population }, () => undefined);
     this.network = new Network({ settings, tracked }, catalogueOf(this.protocol), surroundings, this.peers);
@@ -97,8 +97,8 @@ export class Host {
     this.network.advance(untilMs, limit);
   }
 
-  accept(envelope: Envelope, dice: number): void {
-    this.network.accept(envelope, dice);
+  accept(envelope: Envelope, eventSeed: number): void {
+    this.network.accept(envelope, eventSeed);
   }
 
   endRound(): RoundReport {
@@ -119,7 +119,7 @@ export class Host {
   ask(questions: readonly Question[]): Answer[] {
     return questions.flatMap((question) => {
       const peer = this.peers[question.peer];
-      return peer?.online ? [this.adviser.answer(peer.profile, peer.behaviour, question)] : [];
+      return peer?.online ? [this.answerer.answer(peer.profile, peer.behaviour, question)] : [];
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Random } from '../foundation/random.js';
-import { Cyclon, type CyclonMessage } from '../protocols/cyclon.js';
+import { Cyclon, type CyclonMessage } from '../protocols/layers/cyclon.js';
 import type { Behaviour, CommonSettings, Message, Peer, Protocol, Timer } from '../protocols/plugin.js';
 import type { Profile } from '../recommender/profile.js';
 

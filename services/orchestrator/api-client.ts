@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bearer } from '../control/bearer.js';
-import type { JobListener } from '../experiment/job.js';
-import { assembleResult, closingEntry, type Entry } from '../experiment/journal.js';
-import type { Advice, AdviceRequest } from '../experiment/recommend.js';
-import type { Result } from '../experiment/result.js';
-import type { Experiment } from '../experiment/schema.js';
+import { bearer } from '../backends/pods/control/bearer.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
+import type { JobListener } from '../run/job.js';
+import { assembleResult, closingEntry, type Entry } from '../run/journal.js';
+import type { Recommendations, RecommendRequest } from '../run/recommend.js';
+import type { Result } from '../run/result.js';
+import type { Experiment } from '../scenario/schema.js';
 import { newRunId, type RunPage, type RunRecord } from './run-record.js';
 import { encodeSubmission, MAX_SUBMISSION_BYTES, type Submission } from './submission.js';
 
@@ -56,8 +56,8 @@ export class ApiClient {
     return this.call('POST', 'hold', { body: JSON.stringify({ pods, downtimeRounds }), isQuick: true });
   }
 
-  advise(request: AdviceRequest): Promise<Advice> {
-    return this.call('POST', 'advice', { body: JSON.stringify(request) });
+  recommend(request: RecommendRequest): Promise<Recommendations> {
+    return this.call('POST', 'recommendations', { body: JSON.stringify(request) });
   }
 
   /** A run's result: at its end, or as it stands if `wait` is false or the listener aborts. The run is left alone. */

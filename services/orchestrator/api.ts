@@ -1,15 +1,15 @@
 import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { buffer, json } from 'node:stream/consumers';
 import { z } from 'zod';
-import { carriesToken } from '../control/bearer.js';
-import { VolumeFullError } from '../control/bus.js';
-import type { AdviceRequest } from '../experiment/recommend.js';
-import { parseOrRefuse } from '../experiment/refusal.js';
+import { carriesToken } from '../backends/pods/control/bearer.js';
+import { VolumeFullError } from '../backends/pods/control/bus.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
+import type { RecommendRequest } from '../run/recommend.js';
+import { parseOrRefuse } from '../scenario/refusal.js';
 import type { Archive } from './archive.js';
+import type { RunExecutor } from './run-executor.js';
 import { RUN_ID } from './run-record.js';
 import type { Scheduler } from './scheduler.js';
-import type { Stage } from './stage.js';
 import { MAX_SUBMISSION_BYTES } from './submission.js';
 
 const holdSchema = z.object({ pods: z.array(z.int().min(0)), downtimeRounds: z.int().min(1) });
@@ -17,10 +17,10 @@ const holdSchema = z.object({ pods: z.array(z.int().min(0)), downtimeRounds: z.i
 interface Orchestrator {
   readonly archive: Archive;
   readonly scheduler: Scheduler;
-  readonly stage: Stage;
+  readonly executor: RunExecutor;
 }
 
-async function answer(request: IncomingMessage, { archive, scheduler, stage }: Orchestrator): Promise<unknown> {
+async function answer(request: IncomingMessage, { archive, scheduler, executor }: Orchestrator): Promise<unknown> {
   const { pathname, searchParams } = new URL(request.url ?? '/', 'http://orchestrator');
   const [, resource, id, ...action] = pathname.split('/');
   if (id !== undefined && !RUN_ID.test(id)) throw new InputError(`${JSON.stringify(id)} is no run id`);
@@ -42,10 +42,10 @@ async function answer(request: IncomingMessage, { archive, scheduler, stage }: O
       return archive.remove(id);
     case 'POST hold': {
       const { pods, downtimeRounds } = parseOrRefuse(holdSchema, await json(request));
-      return stage.holdAfterKill(pods, downtimeRounds);
+      return executor.holdAfterKill(pods, downtimeRounds);
     }
-    case 'POST advice':
-      return stage.advise((await json(request)) as AdviceRequest);
+    case 'POST recommendations':
+      return executor.recommend((await json(request)) as RecommendRequest);
     default:
       throw new InputError(`the orchestrator has no ${request.method} ${pathname}; is it the same version as the CLI?`);
   }

@@ -1,5 +1,5 @@
-import { closingEntry, type Entry } from '../experiment/journal.js';
 import { InputError } from '../foundation/input-error.js';
+import { closingEntry, type Entry } from '../run/journal.js';
 import { isOver, type RunPage, type RunRecord } from './run-record.js';
 import type { RunStore } from './run-store.js';
 

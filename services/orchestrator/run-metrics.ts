@@ -1,8 +1,8 @@
 import { Counter, Gauge } from 'prom-client';
-import type { Entry } from '../experiment/journal.js';
-import type { Round } from '../experiment/result.js';
-import type { Experiment } from '../experiment/schema.js';
 import { DROP_REASONS } from '../host/contract.js';
+import type { Entry } from '../run/journal.js';
+import type { Round } from '../run/result.js';
+import type { Experiment } from '../scenario/schema.js';
 
 const EXPOSED_RUNS = 5;
 

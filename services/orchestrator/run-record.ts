@@ -1,5 +1,5 @@
-import type { Entry } from '../experiment/journal.js';
-import type { Status } from '../experiment/result.js';
+import type { Entry } from '../run/journal.js';
+import type { Status } from '../run/result.js';
 
 /** It names a run in NATS subjects, URLs and Prometheus labels. */
 export const RUN_ID = /^[a-z0-9][a-z0-9-]{0,62}$/;

@@ -1,6 +1,6 @@
-import type { Bus } from '../control/bus.js';
-import { Shelf } from '../control/shelf.js';
-import type { Entry } from '../experiment/journal.js';
+import { BlobStore } from '../backends/pods/control/blob-store.js';
+import type { Bus } from '../backends/pods/control/bus.js';
+import type { Entry } from '../run/journal.js';
 import type { RunRecord } from './run-record.js';
 
 const PAGE_ENTRIES = 500;
@@ -10,12 +10,12 @@ const ROUND_BYTES = 4096;
 
 /** Runs in JetStream: each one's record, its journal, and its inputs until it starts. */
 export class RunStore {
-  private readonly runs: Shelf;
-  private readonly uploads: Shelf;
+  private readonly runs: BlobStore;
+  private readonly uploads: BlobStore;
 
   constructor(bus: Bus) {
-    this.runs = new Shelf(bus, 'runs');
-    this.uploads = new Shelf(bus, 'uploads');
+    this.runs = new BlobStore(bus, 'runs');
+    this.uploads = new BlobStore(bus, 'uploads');
   }
 
   /** Oldest first. */

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { log } from '../control/service.js';
-import { readInputs } from '../experiment/data/read-inputs.js';
-import { closingEntry, openingEntry } from '../experiment/journal.js';
-import { resolveExperiment } from '../experiment/resolve.js';
-import type { Experiment } from '../experiment/schema.js';
+import { log } from '../backends/pods/control/service.js';
+import { readInputs } from '../data/read-inputs.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
-import { Turns } from '../foundation/turns.js';
+import { Mutex } from '../foundation/mutex.js';
+import { closingEntry, openingEntry } from '../run/journal.js';
+import { resolveExperiment } from '../scenario/resolve.js';
+import type { Experiment } from '../scenario/schema.js';
 import type { Archive } from './archive.js';
+import type { RunExecutor } from './run-executor.js';
 import { isOver, newRunId, type RunRecord } from './run-record.js';
-import type { Stage } from './stage.js';
 import { decodeSubmission, experimentOf } from './submission.js';
 
 const MAX_QUEUED = 100;
@@ -21,10 +21,10 @@ export class Scheduler {
   private isClosing = false;
   private notBeforeMs = 0;
   /** Uploads are stored and dropped one at a time, so that a sweep of them all never takes a new one. */
-  private readonly uploads = new Turns();
+  private readonly uploads = new Mutex();
 
   constructor(
-    private readonly stage: Stage,
+    private readonly executor: RunExecutor,
     private readonly archive: Archive,
     private readonly pods: number,
     /** The demo's experiment document. */
@@ -34,14 +34,14 @@ export class Scheduler {
   /** An experiment document as this release would run it. */
   resolve(document: unknown): Experiment {
     const isObject = typeof document === 'object' && document !== null && !Array.isArray(document);
-    return resolveExperiment(isObject ? { ...document, pods: this.pods } : document, this.stage.registry);
+    return resolveExperiment(isObject ? { ...document, pods: this.pods } : document, this.executor.registry);
   }
 
   /** Submitting the same id again changes nothing, so a client may retry. */
   async submit(id: string, kind: 'user' | 'test', submission: Uint8Array): Promise<RunRecord> {
-    const { archive, stage } = this;
+    const { archive, executor } = this;
     const experiment = this.resolve(experimentOf(submission));
-    await this.uploads.take(async () => {
+    await this.uploads.run(async () => {
       if (archive.has(id)) return;
       if (this.queued().length >= MAX_QUEUED) throw new InputError(`${MAX_QUEUED} runs are queued already`);
       const record = recordFor(id, kind, experiment);
@@ -53,14 +53,14 @@ export class Scheduler {
         throw error;
       }
     });
-    if (stage.playing?.kind === 'demo') stage.stop('a submitted run took over');
+    if (executor.playing?.kind === 'demo') executor.stop('a submitted run took over');
     return archive.get(id);
   }
 
   async stop(id: string): Promise<void> {
     const record = this.archive.get(id);
     if (record.kind === 'demo') this.demo = undefined;
-    if (this.stage.playing === record) this.stage.stop('stopped by the user');
+    if (this.executor.playing === record) this.executor.stop('stopped by the user');
     if (record.state !== 'queued') return;
     // It leaves the queue at once, and must be closed whatever fails. Dropping its upload makes room for the ending.
     const begun = this.archive.begin(record).catch(() => {});
@@ -86,7 +86,7 @@ export class Scheduler {
 
   close(): void {
     this.isClosing = true;
-    this.stage.stop('the orchestrator was shut down');
+    this.executor.stop('the orchestrator was shut down');
   }
 
   private queued(): RunRecord[] {
@@ -95,7 +95,7 @@ export class Scheduler {
 
   private async playSubmitted(record: RunRecord): Promise<void> {
     if (record.kind === 'user') this.demo = undefined;
-    await this.stage.play(record, async () => {
+    await this.executor.play(record, async () => {
       const upload = await this.archive.store.upload(record.id);
       if (upload === undefined) throw new Error('its upload is no longer in JetStream');
       await this.dropUpload(record.id);
@@ -109,8 +109,8 @@ export class Scheduler {
     const experiment = this.resolve(this.demo);
     const record = { ...recordFor(`demo-${newRunId()}`, 'demo', experiment), state: 'running' as RunRecord['state'] };
     await this.archive.add(record, openingEntry(experiment, 'cluster'));
-    const playing = this.stage.play(record, async () => ({ experiment, inputs: await readInputs(experiment) }));
-    if (this.queued().length > 0 || this.isClosing) this.stage.stop('a submitted run took over');
+    const playing = this.executor.play(record, async () => ({ experiment, inputs: await readInputs(experiment) }));
+    if (this.queued().length > 0 || this.isClosing) this.executor.stop('a submitted run took over');
     await playing;
     if (record.state === 'failed') this.notBeforeMs = performance.now() + RETRY_MS;
     await this.forgetEarlier(record);
@@ -128,7 +128,7 @@ export class Scheduler {
   }
 
   private dropUpload(id: string): Promise<void> {
-    return this.uploads.take(() => this.archive.store.dropUpload(id, this.isLastUpload(id)));
+    return this.uploads.run(() => this.archive.store.dropUpload(id, this.isLastUpload(id)));
   }
 }
 

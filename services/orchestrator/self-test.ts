@@ -1,6 +1,6 @@
 /** `helm test`: runs a small experiment on synthetic data, unless that would have to wait for a user's run. */
-import { requiredVariable } from '../control/service.js';
-import { readInputs } from '../experiment/data/read-inputs.js';
+import { requiredVariable } from '../backends/pods/control/service.js';
+import { readInputs } from '../data/read-inputs.js';
 import { ApiClient } from './api-client.js';
 import { isOver } from './run-record.js';
 

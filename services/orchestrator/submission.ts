@@ -1,4 +1,4 @@
-import type { Dataset, Inputs } from '../experiment/inputs.js';
+import type { Dataset, Inputs } from '../data/inputs.js';
 import type { Profile } from '../recommender/profile.js';
 import { protoCodec } from '../wire/codec.js';
 

@@ -1,10 +1,10 @@
 /** The plug-in interface, which the package exports and the built-in protocols use. */
 import type { SettingsOf } from '../foundation/setting.js';
-import type { Predictor } from '../recommender/predictor.js';
+import type { Predictor } from '../recommender/predictors/predictor.js';
 import type { HeldProfile, Profile } from '../recommender/profile.js';
 
 export type { Setting, SettingsOf } from '../foundation/setting.js';
-export type { Knowledge, Predictor } from '../recommender/predictor.js';
+export type { Knowledge, Predictor } from '../recommender/predictors/predictor.js';
 export type { HeldProfile, Profile, RatingScale } from '../recommender/profile.js';
 
 /** `type` names a message of the protocol's schema, and the other keys are its fields. Never change one once sent. */

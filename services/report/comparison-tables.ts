@@ -1,5 +1,5 @@
-import type { Result } from '../experiment/result.js';
 import { range } from '../foundation/range.js';
+import type { Result } from '../run/result.js';
 import { estimate } from './estimate.js';
 import { byteSize, estimateText, type Format, fourPlaces, MISSING, whole } from './format.js';
 import type { Group } from './groups.js';

@@ -1,4 +1,4 @@
-import type { Result } from '../experiment/result.js';
+import type { Result } from '../run/result.js';
 import { counted, MISSING, percent, whole } from './format.js';
 import type { Group } from './groups.js';
 import type { Chapter, Report } from './report.js';

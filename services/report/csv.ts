@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import type { Round } from '../experiment/result.js';
+import type { Round } from '../run/result.js';
 import { bounds, type Estimate } from './estimate.js';
 import { finalEstimate, type Group } from './groups.js';
 import { differingKeys, type Section, settingText } from './settings.js';

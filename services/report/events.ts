@@ -1,4 +1,4 @@
-import type { RecordedEvent } from '../experiment/result.js';
+import type { RecordedEvent } from '../run/result.js';
 import { estimate } from './estimate.js';
 import { estimateText, whole } from './format.js';
 import type { Group } from './groups.js';

@@ -1,4 +1,4 @@
-import type { Result, Round } from '../experiment/result.js';
+import type { Result, Round } from '../run/result.js';
 import { type Estimate, estimate } from './estimate.js';
 import { differingKeys, flatten, type Section, settingText } from './settings.js';
 

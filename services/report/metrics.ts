@@ -1,4 +1,4 @@
-import type { Result } from '../experiment/result.js';
+import type { Result } from '../run/result.js';
 import { byteSize, estimateText, type Format, fourPlaces, percent, threePlaces, whole } from './format.js';
 import { finalEstimate, type Group, type Measure } from './groups.js';
 

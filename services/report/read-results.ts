@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { FORMAT_VERSION, type Result } from '../experiment/result.js';
 import { InputError } from '../foundation/input-error.js';
 import { readTextFile } from '../foundation/text-file.js';
+import { FORMAT_VERSION, type Result } from '../run/result.js';
 import { picturedRun } from './plots/overlay.js';
 import { isSection } from './settings.js';
 

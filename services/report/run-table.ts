@@ -1,4 +1,4 @@
-import type { Result } from '../experiment/result.js';
+import type { Result } from '../run/result.js';
 import { byteSize, counted, estimateText, fourPlaces, threePlaces, whole } from './format.js';
 import { HEADLINE_METRICS, METRICS, type Metric, PEAK_MEANING, peakOf, withListLength } from './metrics.js';
 import type { Chapter } from './report.js';

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
-import type { Result } from '../experiment/result.js';
-import type { Experiment } from '../experiment/schema.js';
 import { InputError } from '../foundation/input-error.js';
+import type { Result } from '../run/result.js';
+import type { Experiment } from '../scenario/schema.js';
 import type { PlannedRun } from './plan.js';
 import type { SweepFolder } from './sweep-folder.js';
 

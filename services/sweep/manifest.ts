@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { readInputs } from '../experiment/data/read-inputs.js';
-import type { Backend } from '../experiment/result.js';
+import { readInputs } from '../data/read-inputs.js';
 import { digestOf } from '../foundation/digest.js';
 import { packageVersion } from '../foundation/package.js';
+import type { BackendName } from '../run/result.js';
 import type { Plan } from './plan.js';
 
 /** Everything that a sweep's results depend on. It resumes only while all of this is the same. */
@@ -22,7 +22,7 @@ export type Manifest = z.output<typeof manifestSchema>;
 /** Reads each run's inputs, so a bad file is refused, and a download made once, before anything starts. */
 export async function manifestOf(
   plan: Plan,
-  on: Backend,
+  on: BackendName,
   pluginPaths: readonly string[],
   notify: (line: string) => void,
 ): Promise<Manifest> {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { parseOrRefuse } from '../experiment/refusal.js';
-import { type Experiment, experimentSchema } from '../experiment/schema.js';
 import { InputError } from '../foundation/input-error.js';
 import { range } from '../foundation/range.js';
 import { whole } from '../report/format.js';
 import { flatten, type Section, settingText } from '../report/settings.js';
+import { parseOrRefuse } from '../scenario/refusal.js';
+import { type Experiment, experimentSchema } from '../scenario/schema.js';
 import { assign } from './dotted-keys.js';
 
 export const MAX_RUNS = 2000;

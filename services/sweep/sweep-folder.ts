@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Result } from '../experiment/result.js';
 import { InputError } from '../foundation/input-error.js';
 import { checkOutputFolder, jsonText, makeOutputFolder, saveNewFile, slug } from '../report/output-folder.js';
 import { RUNS_FOLDER } from '../report/read-results.js';
+import type { Result } from '../run/result.js';
 import { type Manifest, manifestSchema, obstacleToResuming } from './manifest.js';
 import { MAX_RUNS, type Plan } from './plan.js';
 

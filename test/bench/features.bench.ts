@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { it } from 'vitest';
-import { Registry } from '../../services/host/registry.js';
+import { Registry } from '../../services/host/plugins/registry.js';
 import { scratch, settings } from '../support/cli.js';
 import { report, timeCommand, timeRun } from './measure.js';
 

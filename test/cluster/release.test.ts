@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { credentials, status } from '@grpc/grpc-js';
 import { connect } from 'nats';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { MESH_OPTIONS, Mesh } from '../../services/backends/pods/peer/mesh-service.js';
 import { packagePath } from '../../services/foundation/package.js';
-import { MESH_OPTIONS, Mesh } from '../../services/peer/mesh-service.js';
 import { expectAgreement, simulated, total } from '../support/agreement.js';
 import { scratch } from '../support/cli.js';
 import {

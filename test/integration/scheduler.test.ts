@@ -1,12 +1,12 @@
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { Bus } from '../../services/control/bus.js';
-import { readInputs } from '../../services/experiment/data/read-inputs.js';
-import { Registry } from '../../services/host/registry.js';
-import { startLocalNats } from '../../services/launch/local-nats.js';
+import { Bus } from '../../services/backends/pods/control/bus.js';
+import { startLocalNats } from '../../services/backends/pods/launch/local-nats.js';
+import { readInputs } from '../../services/data/read-inputs.js';
+import { Registry } from '../../services/host/plugins/registry.js';
 import { Archive } from '../../services/orchestrator/archive.js';
+import { RunExecutor } from '../../services/orchestrator/run-executor.js';
 import { RunStore } from '../../services/orchestrator/run-store.js';
 import { Scheduler } from '../../services/orchestrator/scheduler.js';
-import { Stage } from '../../services/orchestrator/stage.js';
 import { encodeSubmission } from '../../services/orchestrator/submission.js';
 import { needsNats } from '../support/nats.js';
 
@@ -18,7 +18,7 @@ async function queueOfTwo() {
   const bus = await Bus.connect(nats);
   onTestFinished(() => bus.connection.close().finally(nats.stop));
   const archive = await Archive.recover(new RunStore(bus));
-  const scheduler = new Scheduler(new Stage(undefined, archive, new Registry()), archive, 2, undefined);
+  const scheduler = new Scheduler(new RunExecutor(undefined, archive, new Registry()), archive, 2, undefined);
   const experiment = scheduler.resolve({ data: { users: 20 } });
   const submission = encodeSubmission({ experiment, inputs: await readInputs(experiment) });
   for (const id of ['first', 'second', 'first']) await scheduler.submit(id, 'user', submission);

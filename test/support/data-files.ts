@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, expect } from 'vitest';
 import { ZipFile } from 'yazl';
-import { readInputs } from '../../services/experiment/data/read-inputs.js';
-import { experimentSchema } from '../../services/experiment/schema.js';
+import { readInputs } from '../../services/data/read-inputs.js';
 import { InputError } from '../../services/foundation/input-error.js';
+import { experimentSchema } from '../../services/scenario/schema.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'kindred-data-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));

@@ -1,4 +1,4 @@
-import { findNatsServer } from '../../services/launch/local-nats.js';
+import { findNatsServer } from '../../services/backends/pods/launch/local-nats.js';
 
 /** Why there is no nats-server, if there is none. In CI that is a failure; elsewhere the tests that need one are skipped. */
 const missing = await findNatsServer().then(

@@ -1,9 +1,9 @@
-import { readInputs } from '../../services/experiment/data/read-inputs.js';
-import { assembleResult, closingEntry, openingEntry } from '../../services/experiment/journal.js';
-import { resolveExperiment } from '../../services/experiment/resolve.js';
-import { Run } from '../../services/experiment/run.js';
-import { Registry } from '../../services/host/registry.js';
-import { SimulatedFleet } from '../../services/simulator/simulated-fleet.js';
+import { SimulatedFleet } from '../../services/backends/sim/simulated-fleet.js';
+import { readInputs } from '../../services/data/read-inputs.js';
+import { Registry } from '../../services/host/plugins/registry.js';
+import { assembleResult, closingEntry, openingEntry } from '../../services/run/journal.js';
+import { Run } from '../../services/run/run.js';
+import { resolveExperiment } from '../../services/scenario/resolve.js';
 
 /** Runs an experiment document in this thread, so that a test can pass plug-in objects and look at the peers. */
 export async function simulateHere(document, { plugins = [], changeInputs = (inputs) => inputs } = {}) {

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { recoveryFrom } from '../../services/experiment/churn/recovery.js';
-import { Sessions } from '../../services/experiment/churn/sessions.js';
-import { Weibull } from '../../services/experiment/churn/weibull.js';
 import { Random } from '../../services/foundation/random.js';
 import { range } from '../../services/foundation/range.js';
+import { recoveryFrom } from '../../services/run/recovery.js';
+import { Sessions } from '../../services/scenario/churn/sessions.js';
+import { Weibull } from '../../services/scenario/churn/weibull.js';
 import { scratch } from '../support/cli.js';
 import { simulateHere } from '../support/simulate.js';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { cachedArchive } from '../../services/experiment/data/files/archive-cache.js';
-import { movielensArchive } from '../../services/experiment/data/files/movielens.js';
+import { cachedArchive } from '../../services/data/files/archive-cache.js';
+import { movielensArchive } from '../../services/data/files/movielens.js';
 import { datasetOf, fileOf, folderOf, refusalOf, zipOf } from '../support/data-files.js';
 
 const zip = await zipOf({ 'set/ratings.csv': '1,7,3\n1,8,4\n2,7,5\n', 'set/movies.csv': '7,Heat\n8,Fargo\n' });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { guestProfile, readGuestRatings } from '../../services/experiment/data/guest.js';
+import { guestProfile, readGuestRatings } from '../../services/data/guest.js';
 import { fileOf, refusalOf } from '../support/data-files.js';
 
 const FILMS = [

@@ -1,10 +1,10 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import * as limits from '../../services/experiment/data/limits.js';
-import { readTitles } from '../../services/experiment/data/ratings/titles.js';
-import { USER_COLUMN } from '../../services/experiment/data/table/columns.js';
-import { readTable } from '../../services/experiment/data/table/read-table.js';
+import * as limits from '../../services/data/limits.js';
+import { readTitles } from '../../services/data/ratings/titles.js';
+import { USER_COLUMN } from '../../services/data/table/columns.js';
+import { readTable } from '../../services/data/table/read-table.js';
 import { localFile, readTextFile } from '../../services/foundation/text-file.js';
 import { datasetOf, fileOf, folderOf, inputsOf, refusalOf, rowsOf, tableOf, zipOf } from '../support/data-files.js';
 import { movielens, u1 } from '../support/movielens.js';

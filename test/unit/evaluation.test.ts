@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { rankingQuality } from '../../services/experiment/evaluation/ranking.js';
-import { Ratio } from '../../services/experiment/evaluation/ratio.js';
+import { rankingQuality } from '../../services/evaluation/ranking.js';
+import { Ratio } from '../../services/evaluation/ratio.js';
 import { Random } from '../../services/foundation/random.js';
 import { range } from '../../services/foundation/range.js';
 import { createProfile } from '../../services/recommender/profile.js';

@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readExperimentDocument, readRequest } from '../../services/cli/experiment-document.js';
-import { resolveExperiment } from '../../services/experiment/resolve.js';
 import { InputError } from '../../services/foundation/input-error.js';
 import { packagePath } from '../../services/foundation/package.js';
-import { Registry } from '../../services/host/registry.js';
+import { Registry } from '../../services/host/plugins/registry.js';
+import { resolveExperiment } from '../../services/scenario/resolve.js';
 import { planSweep } from '../../services/sweep/plan.js';
 import { scratch } from '../support/cli.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import introductions from '../../deploy/plugins/introductions.mjs';
-import { Registry } from '../../services/host/registry.js';
+import { Registry } from '../../services/host/plugins/registry.js';
 import { simulateHere } from '../support/simulate.js';
 
 const builtIns = [...new Registry().protocols.values()];

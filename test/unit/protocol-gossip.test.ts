@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { range } from '../../services/foundation/range.js';
-import { Advice } from '../../services/protocols/advice.js';
-import { referral } from '../../services/protocols/referral.js';
+import { Adviser } from '../../services/protocols/referral/adviser.js';
+import { referral } from '../../services/protocols/referral/referral.js';
 import { simulateHere } from '../support/simulate.js';
 
 describe.each(['community', 'random', 'vicinity', 'referral'])('%s', (name) => {
@@ -41,9 +41,9 @@ test("a referral peer keeps a suspected peer's profile, and takes it back as a n
 
 test('a popular adviser serves a bounded number of peers, and on average consultsServed', () => {
   const peer = { id: 0, round: 1 };
-  const advice = new Advice(peer, undefined, { consultsServed: 10 });
+  const adviser = new Adviser(peer, undefined, { consultsServed: 10 });
   const served = range(50).map(() => {
-    const count = range(1000).filter((asker) => advice.accepts(asker)).length;
+    const count = range(1000).filter((asker) => adviser.accepts(asker)).length;
     peer.round++;
     return count;
   });

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { community } from '../../services/protocols/community.js';
-import { flood } from '../../services/protocols/flood.js';
-import { topk } from '../../services/protocols/topk.js';
-import { Similarity } from '../../services/recommender/similarity.js';
+import { community } from '../../services/protocols/search/community.js';
+import { flood } from '../../services/protocols/search/flood.js';
+import { topk } from '../../services/protocols/search/topk.js';
+import { Similarity } from '../../services/recommender/similarity/similarity.js';
 import { simulateHere } from '../support/simulate.js';
 
 const overlays = fc.record({

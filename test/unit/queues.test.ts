@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { MessageQueue } from '../../services/host/message-queue.js';
-import { TimerQueue } from '../../services/host/timer-queue.js';
+import { MessageQueue } from '../../services/host/network/message-queue.js';
+import { TimerQueue } from '../../services/host/network/timer-queue.js';
 
 describe('messages and timers come out as a stable sort by time would give them', () => {
   it('from the message queue', () => {

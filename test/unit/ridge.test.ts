@@ -1,19 +1,19 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { generateRatings, SYNTHETIC_SCALE } from '../../services/experiment/data/synthetic.js';
+import { generateRatings, SYNTHETIC_SCALE } from '../../services/data/synthetic.js';
 import { Random } from '../../services/foundation/random.js';
 import { range } from '../../services/foundation/range.js';
-import { predictRatings } from '../../services/recommender/predict.js';
-import type { Knowledge, Predictor } from '../../services/recommender/predictor.js';
+import type { Knowledge, Predictor } from '../../services/recommender/predictors/predictor.js';
+import { predictRatings } from '../../services/recommender/predictors/predictor.js';
+import { resnick } from '../../services/recommender/predictors/resnick.js';
+import { gatherEvidence } from '../../services/recommender/predictors/ridge/evidence.js';
+import { Features } from '../../services/recommender/predictors/ridge/features.js';
+import { describeRaters } from '../../services/recommender/predictors/ridge/raters.js';
+import { type RidgeSettings, ridge } from '../../services/recommender/predictors/ridge/ridge.js';
+import { Scratch } from '../../services/recommender/predictors/ridge/scratch.js';
+import { RidgeSolver } from '../../services/recommender/predictors/ridge/solver.js';
 import { bySimilarity, createProfile, type Profile } from '../../services/recommender/profile.js';
-import { resnick } from '../../services/recommender/resnick.js';
-import { type RidgeSettings, ridge } from '../../services/recommender/ridge.js';
-import { gatherEvidence } from '../../services/recommender/ridge-evidence.js';
-import { Features } from '../../services/recommender/ridge-features.js';
-import { describeRaters } from '../../services/recommender/ridge-raters.js';
-import { Scratch } from '../../services/recommender/ridge-scratch.js';
-import { RidgeSolver } from '../../services/recommender/ridge-solver.js';
-import { Similarity } from '../../services/recommender/similarity.js';
+import { Similarity } from '../../services/recommender/similarity/similarity.js';
 
 type Rating = [item: number, rating: number];
 

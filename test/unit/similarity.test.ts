@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { CentralServer } from '../../services/experiment/evaluation/central-server.js';
-import { SimilarityIndex } from '../../services/experiment/evaluation/similarity-index.js';
-import { predictRatings } from '../../services/recommender/predict.js';
-import { resnick } from '../../services/recommender/resnick.js';
-import { Similarity } from '../../services/recommender/similarity.js';
+import { CentralServer } from '../../services/evaluation/central-server.js';
+import { SimilarityIndex } from '../../services/evaluation/similarity-index.js';
+import { predictRatings } from '../../services/recommender/predictors/predictor.js';
+import { resnick } from '../../services/recommender/predictors/resnick.js';
+import { Similarity } from '../../services/recommender/similarity/similarity.js';
 import { profileOf, ratingsAmong } from '../support/profiles.js';
 
 const settings = fc.record({ name: fc.constantFrom('pearson', 'cosine'), overlapCap: fc.constantFrom(1, 5, 50) });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { resolveExperiment } from '../../services/experiment/resolve.js';
-import { Registry } from '../../services/host/registry.js';
+import { Registry } from '../../services/host/plugins/registry.js';
+import { resolveExperiment } from '../../services/scenario/resolve.js';
 import { planSweep } from '../../services/sweep/plan.js';
 
 const plan = (document, setKeys) =>

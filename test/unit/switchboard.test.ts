@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Switchboard } from '../../services/peer/switchboard.js';
+import { Switchboard } from '../../services/backends/pods/peer/switchboard.js';
 
 const member = (pod, incarnation) => ({ pod, incarnation, address: '127.0.0.1:1' });
 const batch = (changes) => ({ run: 'run', pod: 1, incarnation: 'b', epoch: 5, envelopes: [{}, {}], ...changes });

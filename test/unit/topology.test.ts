@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { experimentSchema } from '../../services/experiment/schema.js';
-import { buildTopology } from '../../services/experiment/topology/build.js';
+import { experimentSchema } from '../../services/scenario/schema.js';
+import { buildTopology } from '../../services/scenario/topology/build.js';
 
 const build = (topology, peers, seed = 1, edges = []) =>
   buildTopology(experimentSchema.parse({ topology }).topology, peers, seed, edges);

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readInputs } from '../../services/experiment/data/read-inputs.js';
-import { planDeployment } from '../../services/experiment/deployment.js';
-import { resolveExperiment } from '../../services/experiment/resolve.js';
+import { readInputs } from '../../services/data/read-inputs.js';
 import { range } from '../../services/foundation/range.js';
 import { Host } from '../../services/host/host.js';
-import { catalogueOf, Registry } from '../../services/host/registry.js';
+import { catalogueOf, Registry } from '../../services/host/plugins/registry.js';
+import { planDeployment } from '../../services/run/deployment.js';
+import { resolveExperiment } from '../../services/scenario/resolve.js';
 import { Catalogue } from '../../services/wire/catalogue.js';
 import { protoCodec } from '../../services/wire/codec.js';
 import { envelopeBytes } from '../../services/wire/envelope.js';
@@ -66,7 +66,10 @@ describe('counted bytes equal encoded bytes', () => {
     const inTransit = [];
     let encodedBytes = 0;
     // Every message leaves the host and comes back, so each one really is encoded.
-    const remote = { isRemote: () => true, forward: (envelope, dice) => void inTransit.push([envelope, dice]) };
+    const remote = {
+      isRemote: () => true,
+      forward: (envelope, eventSeed) => void inTransit.push([envelope, eventSeed]),
+    };
     const host = new Host(planDeployment(experiment, await readInputs(experiment), []), registry, {
       patience: { floorMs: 1, perHopMs: 1 },
       remote,
@@ -75,9 +78,9 @@ describe('counted bytes equal encoded bytes', () => {
       const joining = round === 1 ? range(40).map((peer) => ({ peer, contacts: [] })) : [];
       host.beginRound({ round, leaving: [], erased: [], joining, sides: [], guestsOnly: false });
       host.startSearches(range(40));
-      for (const [envelope, dice] of inTransit) {
+      for (const [envelope, eventSeed] of inTransit) {
         encodedBytes += envelopeCodec.encode(envelope).length;
-        host.accept(envelope, dice);
+        host.accept(envelope, eventSeed);
         host.advance(0, 1);
       }
       host.endSearches();

@@ -1,4 +1,4 @@
-import type { Round } from '../../experiment/result.js';
+import type { Round } from '../../run/result.js';
 import { type Estimate, estimate } from '../estimate.js';
 import { counted, estimateText, fourPlaces, percent, threePlaces } from '../format.js';
 import { finalEstimate, type Group } from '../groups.js';

@@ -1,6 +1,6 @@
-import type { OverlayLink } from '../../experiment/result.js';
 import { Random } from '../../foundation/random.js';
 import { range } from '../../foundation/range.js';
+import type { OverlayLink } from '../../run/result.js';
 
 const SMOOTHING_STEPS = 40;
 

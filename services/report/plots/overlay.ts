@@ -1,5 +1,5 @@
-import type { OverlayLink, Result } from '../../experiment/result.js';
 import { Random } from '../../foundation/random.js';
+import type { OverlayLink, Result } from '../../run/result.js';
 import { provenance } from '../context.js';
 import { estimate } from '../estimate.js';
 import { counted, threePlaces, whole } from '../format.js';

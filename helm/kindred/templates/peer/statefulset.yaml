@@ -27,7 +27,7 @@ spec:
       containers:
         - name: peer
           {{- include "kindred.containerDefaults" (list . .Values.image .Values.peer.resources) | nindent 10 }}
-          args: [{{ include "kindred.heapFlags" . }}, dist/peer/main.js]
+          args: [{{ include "kindred.heapFlags" . }}, dist/backends/pods/peer/main.js]
           env:
             {{- include "kindred.applicationEnv" . | nindent 12 }}
             {{- include "kindred.secretEnv" (list . "KINDRED_PEER_TOKEN" "peer-token") | nindent 12 }}

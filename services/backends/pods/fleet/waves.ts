@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { replyTimeoutMs } from '../../../host/network/link-conditions.js';
+import { restlessness } from '../../../run/fleet.js';
+import type { Experiment } from '../../../scenario/schema.js';
+import { type Activity, type Command, REAL_PATIENCE, type Step } from '../control/messages.js';
+import type { Membership } from './membership.js';
+
+/** Timers this close together fire in one skip. It is well under a hop's patience, so parents still outlast children. */
+const SKIP_WINDOW_MS = 600;
+/** Counts that disagree and stand still for this long mean that messages were lost with a stream. */
+const TRANSIT_LIMIT_MS = 5000;
+/** A search may ask, retry and then fetch. */
+const SEARCH_PHASES = 3;
+const MAX_LOSSY_WAVES = 5;
+const IDLE_POLL_MS = 5;
+/** A longer poll was held up by NATS or a dying pod, which is no fault of the searches. */
+const LONGEST_COUNTED_POLL_MS = 1000;
+
+export interface WaveOutcome {
+  /** The longest that any pod worked on it, less what fitted into the links' delays. */
+  readonly busyMs: number;
+  /** The longest that a live pod kept the others waiting. */
+  readonly stallMs: number;
+  readonly lostInTransit: number;
+}
+
+/**
+ * Messages sent but not received, between live pods. When it is 0 and no pod has a message, none can appear but by a
+ * timer, even though the pods reported at different moments (Mattern's channel counting).
+ */
+function inTransit(activities: ReadonlyMap<number, Activity>): number {
+  let gap = 0;
+  for (const [from, { sentTo }] of activities) {
+    for (const [to, { receivedFrom }] of activities) gap += Math.abs((sentTo[to] ?? 0) - (receivedFrom[from] ?? 0));
+  }
+  return gap;
+}
+
+/** Starts a wave of searches on the pods, and waits until nothing is left of it. */
+export class Waves {
+  private epoch = 0;
+  private announcedVersion = -1;
+  private lossyWaves = 0;
+  private readonly deadlineMs: number;
+
+  constructor(
+    private readonly membership: Membership,
+    private readonly experiment: Experiment,
+  ) {
+    const { deadlineSeconds, network, protocol } = experiment;
+    this.deadlineMs = 1000 * deadlineSeconds + SEARCH_PHASES * replyTimeoutMs(network, REAL_PATIENCE, protocol.ttl);
+  }
+
+  async run(workOf: (pod: number) => Pick<Step, 'start' | 'actors'>): Promise<WaveOutcome> {
+    let [busyMs, stallMs, lostInTransit, spentMs] = [0, 0, 0, 0];
+    let standstill = { state: '', sinceMs: 0 };
+    let command = this.step((pod) => ({ ...workOf(pod), skipMs: 0 }));
+    while (spentMs < this.deadlineMs) {
+      const polledAtMs = performance.now();
+      const activities = new Map(
+        [...(await this.membership.tell(command))].map(([pod, reply]) => [pod, reply.activity as Activity]),
+      );
+      const all = [...activities.values()];
+      const hasMessages = all.some((activity) => activity.hasMessages);
+      const gap = inTransit(activities);
+      const state = hasMessages ? '' : all.map(({ sentTo, receivedFrom }) => `${sentTo} ${receivedFrom}`).join();
+      const standsStill = state !== '' && state === standstill.state;
+      if (standsStill) await sleep(IDLE_POLL_MS);
+      const pollMs = performance.now() - polledAtMs;
+      spentMs += Math.min(pollMs, LONGEST_COUNTED_POLL_MS);
+      stallMs = Math.max(stallMs, pollMs);
+      busyMs = Math.max(busyMs, ...all.map((activity) => activity.busyMs));
+      if (!standsStill) standstill = { state, sinceMs: spentMs };
+
+      command = () => ({ settle: {} });
+      if (hasMessages || (gap > 0 && spentMs - standstill.sinceMs < TRANSIT_LIMIT_MS)) continue;
+      const nextTimerMs = Math.min(...all.map((activity) => activity.nextTimerMs));
+      if (nextTimerMs < SKIP_WINDOW_MS) continue;
+      lostInTransit += gap;
+      if (nextTimerMs === Infinity)
+        return this.close({ busyMs: this.beyondDelays(busyMs, spentMs), stallMs, lostInTransit });
+      command = this.step(() => ({ actors: [], skipMs: nextTimerMs + SKIP_WINDOW_MS }));
+      standstill = { state: '', sinceMs: spentMs };
+    }
+    throw new Error(restlessness(this.experiment));
+  }
+
+  private step(partOf: (pod: number) => Omit<Step, 'epoch' | 'roster'>): (pod: number) => Command {
+    const epoch = ++this.epoch;
+    const roster = this.announcedVersion === this.membership.version ? [] : this.membership.roster;
+    this.announcedVersion = this.membership.version;
+    return (pod) => ({ step: { epoch, roster, ...partOf(pod) } });
+  }
+
+  /** Delays spread work out, and waking for each message is work too. Counting it all would shrink waves to nothing. */
+  private beyondDelays(busyMs: number, waveMs: number): number {
+    const { latencyMs, jitterMs } = this.experiment.network;
+    return Math.max(0, busyMs - Math.min(waveMs / 3, 4 * (latencyMs + jitterMs)));
+  }
+
+  private close(outcome: WaveOutcome): WaveOutcome {
+    this.lossyWaves = outcome.lostInTransit > 0 ? this.lossyWaves + 1 : 0;
+    if (this.lossyWaves < MAX_LOSSY_WAVES) return outcome;
+    throw new Error('the peer pods cannot reach each other over gRPC: check the network policies and the peer token');
+  }
+}

@@ -1,0 +1,29 @@
+import { type ChannelOptions, loadPackageDefinition, type ServiceClientConstructor } from '@grpc/grpc-js';
+import { loadSync } from '@grpc/proto-loader';
+import { packagePath } from '../../../foundation/package.js';
+import type { Envelope } from '../../../wire/envelope.js';
+
+/** As in proto/mesh.proto. */
+export interface Batch {
+  readonly run: string;
+  readonly pod: number;
+  readonly incarnation: string;
+  readonly epoch: number;
+  readonly envelopes: readonly Envelope[];
+  readonly eventSeeds: readonly number[];
+}
+
+const { kindred } = loadPackageDefinition(loadSync(packagePath('proto', 'mesh.proto'), { defaults: true }));
+
+export const Mesh = (kindred as unknown as { Mesh: ServiceClientConstructor }).Mesh;
+
+export const MESH_OPTIONS: ChannelOptions = {
+  'grpc.enable_http_proxy': 0,
+  'grpc.enable_channelz': 0,
+  // Retries would keep a copy of all that a stream has sent.
+  'grpc.enable_retries': 0,
+  'grpc.initial_reconnect_backoff_ms': 100,
+  'grpc.max_reconnect_backoff_ms': 500,
+  // Frees the streams of a pod that vanished without closing them.
+  'grpc.keepalive_time_ms': 30_000,
+};

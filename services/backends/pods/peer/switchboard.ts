@@ -1,0 +1,96 @@
+import type { DropReason } from '../../../host/contract.js';
+import type { Envelope } from '../../../wire/envelope.js';
+import type { Heartbeat } from '../control/messages.js';
+import { type BatchHeader, Link } from './link.js';
+import type { Batch } from './mesh-service.js';
+
+/** One run's traffic between this pod and the others: it routes, counts, and fences off what is stale. */
+export class Switchboard {
+  /** In this epoch, by pod. */
+  sentTo: number[] = [];
+  receivedFrom: number[] = [];
+  private header: BatchHeader;
+  /** By pod; undefined for this one and the dead. */
+  private links: (Link | undefined)[] = [];
+  private guestPod = 0;
+  private isOpen = false;
+  /** From pods that heard of the next epoch first. */
+  private early: Batch[] = [];
+
+  constructor(
+    run: string,
+    self: Pick<Heartbeat, 'pod' | 'incarnation'>,
+    private readonly podOf: readonly number[],
+    private readonly token: string,
+  ) {
+    this.header = { run, pod: self.pod, incarnation: self.incarnation, epoch: 0 };
+  }
+
+  get queuedBytes(): number {
+    return this.links.reduce((sum, link) => sum + (link?.queuedBytes ?? 0), 0);
+  }
+
+  isRemote(peer: number): boolean {
+    return this.locate(peer) !== this.header.pod;
+  }
+
+  forward(envelope: Envelope, eventSeed: number): DropReason | undefined {
+    const pod = this.locate(envelope.to);
+    const link = this.links[pod];
+    if (link === undefined) return 'offline';
+    if (!link.enqueue(this.header, envelope, eventSeed)) return 'overflow';
+    this.sentTo[pod]++;
+    return undefined;
+  }
+
+  flush(): void {
+    for (const link of this.links) link?.flush();
+  }
+
+  /** Returns the batches that were waiting for it. */
+  openEpoch(epoch: number, roster: readonly Heartbeat[]): Batch[] {
+    if (roster.length > 0) this.connect(roster);
+    this.header = { ...this.header, epoch };
+    this.isOpen = true;
+    this.sentTo = this.links.map(() => 0);
+    this.receivedFrom = this.links.map(() => 0);
+    return this.early.splice(0);
+  }
+
+  /** A batch that was given up for lost must not reach a peer between rounds. */
+  closeEpoch(): void {
+    this.isOpen = false;
+  }
+
+  /** Whether a batch is to be delivered now. */
+  admit(batch: Batch): boolean {
+    const { run, epoch } = this.header;
+    if (batch.run !== run) return false;
+    if (batch.epoch > epoch) this.early.push(batch);
+    const isCurrent = batch.epoch === epoch && batch.incarnation === this.links[batch.pod]?.target.incarnation;
+    if (!isCurrent || !this.isOpen) return false;
+    this.receivedFrom[batch.pod] += batch.envelopes.length;
+    return true;
+  }
+
+  close(): void {
+    for (const link of this.links) link?.close();
+    this.links = [];
+  }
+
+  private locate(peer: number): number {
+    return peer < this.podOf.length ? this.podOf[peer] : this.guestPod;
+  }
+
+  private connect(roster: readonly Heartbeat[]): void {
+    const old = this.links;
+    this.guestPod = roster[0].pod;
+    this.links = Array.from({ length: roster[roster.length - 1].pod + 1 }, () => undefined);
+    for (const member of roster) {
+      if (member.pod === this.header.pod) continue;
+      const kept = old[member.pod]?.target.incarnation === member.incarnation;
+      this.links[member.pod] = kept ? old[member.pod] : new Link(member, this.token);
+    }
+    for (const [pod, link] of old.entries()) if (link !== this.links[pod]) link?.close();
+  }
+}

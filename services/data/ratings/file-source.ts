@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { InputError } from '../../foundation/input-error.js';
+import type { TextFile } from '../../foundation/text-file.js';
+import { withRatingFiles } from '../files/locate.js';
+import { MOVIELENS_NAMES, movielensArchive } from '../files/movielens.js';
+import { formatCount } from '../limits.js';
+import type { DataSettings } from '../settings.js';
+import { quoted } from '../table/form.js';
+import type { RatingSource } from '../user-ratings.js';
+import { groupByUser } from './group-by-user.js';
+import { RatingRows } from './rating-rows.js';
+import { readTitles } from './titles.js';
+
+/** The ratings of a named MovieLens set, or of a file, folder or zip, with those of the test file marked. */
+export async function readFileSource(data: DataSettings, notify: (line: string) => void): Promise<RatingSource> {
+  if (data.test !== null && data.split === 'time') {
+    throw new InputError('data.split: time has no effect beside data.test, which is already a split');
+  }
+  const rows = new RatingRows(data.scale, data.split === 'time');
+  const titles = await withRatingFiles(await sourcePath(data, notify), async (files) => {
+    await rows.read(files.ratings, notify);
+    return files.titles && titlesIfReadable(files.titles, notify);
+  });
+  const trainingRows = rows.ratings.length;
+  if (data.test !== null) await withRatingFiles(data.test, (files) => rows.read(files.ratings, notify));
+
+  for (const ids of [rows.userIds, rows.itemIds]) {
+    const pair = ids.lookAlikes();
+    if (pair) notify(`${pair.map(quoted).join(' and ')} look alike, but count as two ${ids.label}s`);
+  }
+
+  const { ratings, overlap } = groupByUser(rows, trainingRows);
+  if (overlap > 0 && overlap === rows.ratings.length - trainingRows) {
+    throw new InputError(`${data.test}: every (user, item) pair is also in ${data.source}; train on the rest alone`);
+  }
+  if (overlap > 0) {
+    notify(`${data.test}: left out ${formatCount(overlap)} rows whose (user, item) pair is also in ${data.source}`);
+  }
+  if (ratings.duplicates > overlap) {
+    notify(`Left out ${formatCount(ratings.duplicates - overlap)} rows whose (user, item) pair has a later row`);
+  }
+  return {
+    name: basename(resolve(data.source)),
+    synthetic: false,
+    ratings,
+    titleOf: titleLookup(rows.titles, titles),
+  };
+}
+
+/** A closure made beside the rows would keep them all in memory. */
+function titleLookup(own: Map<string, string>, listed?: Map<string, string>): (itemId: string) => string {
+  return (itemId) => own.get(itemId) ?? listed?.get(itemId) ?? '';
+}
+
+async function sourcePath({ source, url }: DataSettings, notify: (line: string) => void): Promise<string> {
+  const archive = movielensArchive(source, url);
+  if (archive) return (await import('../files/archive-cache.js')).cachedArchive(archive, notify);
+  const names = MOVIELENS_NAMES.join(', ');
+  if (url !== null) throw new InputError(`data.url needs one of ${names} in data.source, which is ${source}`);
+  if (/^([\w-]+|https?:.*)$/.test(source) && !existsSync(source)) {
+    throw new InputError(`data.source: ${source} is no such file or folder, nor one of synthetic, ${names}`);
+  }
+  return source;
+}
+
+/** No result depends on titles, and nobody asked for this file, so a fault in it must not stop a run. */
+async function titlesIfReadable(
+  file: TextFile,
+  notify: (line: string) => void,
+): Promise<Map<string, string> | undefined> {
+  try {
+    return await readTitles(file);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    notify(`Going on without titles: ${error.message}`);
+    return undefined;
+  }
+}

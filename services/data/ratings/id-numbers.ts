@@ -1,0 +1,48 @@
+import { InputError } from '../../foundation/input-error.js';
+import { formatCount, MAX_IDS } from '../limits.js';
+import { parseId } from '../table/cells.js';
+
+/** Numbers ids in the order they are met. */
+export class IdNumbers {
+  readonly ids: string[] = [];
+  /** By each spelling met, as 12 and 12.0 are one id. */
+  private readonly numbers = new Map<string, number>();
+  private lastCell = '';
+  private lastNumber = 0;
+
+  constructor(readonly label: string) {}
+
+  numberOf(cell: string): number {
+    // Files are mostly in order of user or of item.
+    if (cell !== this.lastCell) {
+      this.lastNumber = this.numbers.get(cell) ?? this.add(cell);
+      this.lastCell = cell;
+    }
+    return this.lastNumber;
+  }
+
+  /** Two ids that differ only in case or a final full stop. They stay apart, as codes often differ in just that. */
+  lookAlikes(): [string, string] | undefined {
+    const seen = new Map<string, string>();
+    for (const id of this.ids) {
+      if (/^\d+$/.test(id)) continue;
+      const folded = id.toLowerCase().replace(/\.$/, '');
+      const other = seen.get(folded);
+      if (other) return [other, id];
+      seen.set(folded, id);
+    }
+    return undefined;
+  }
+
+  private add(cell: string): number {
+    if (this.numbers.size >= MAX_IDS) {
+      throw new InputError(`is beyond the limit of ${formatCount(MAX_IDS)} distinct ${this.label}s`);
+    }
+    // A slice would keep its whole block of the file in memory.
+    const spelling = structuredClone(cell);
+    const id = parseId(spelling, this.label);
+    const number = this.numbers.get(id) ?? this.ids.push(id) - 1;
+    this.numbers.set(id, number).set(spelling, number);
+    return number;
+  }
+}

@@ -1,0 +1,29 @@
+import type { TextFile } from '../../foundation/text-file.js';
+import { MAX_IDS, MAX_TITLES_BYTES } from '../limits.js';
+import { plainId } from '../table/cells.js';
+import { ITEM_COLUMN, TITLE_COLUMN } from '../table/columns.js';
+import type { TableForm } from '../table/form.js';
+import { readTable } from '../table/read-table.js';
+
+const TITLES_FORM: TableForm = {
+  columns: [
+    {
+      label: 'item',
+      names: [...ITEM_COLUMN.names.filter((name) => !TITLE_COLUMN.names.includes(name)), 'id'],
+      // In u.item, a comma or a space would otherwise pass for the separator.
+      accepts: (cell) => !cell.includes('|'),
+    },
+    { label: 'title', names: [...TITLE_COLUMN.names, 'name'] },
+  ],
+  unnamedColumns: 2,
+  maxRows: MAX_IDS,
+  maxBytes: MAX_TITLES_BYTES,
+  keyed: true,
+};
+
+/** Titles by item id. */
+export async function readTitles(file: TextFile): Promise<Map<string, string>> {
+  const titles = new Map<string, string>();
+  await readTable(file, TITLES_FORM, ([item, title]) => titles.set(plainId(item), title));
+  return titles;
+}

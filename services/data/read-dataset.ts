@@ -1,0 +1,42 @@
+import { InputError } from '../foundation/input-error.js';
+import { assembleDataset } from './assemble.js';
+import { chooseUsers } from './choose-users.js';
+import type { Dataset } from './inputs.js';
+import { formatCount, MAX_RATINGS } from './limits.js';
+import type { DataSettings, InputSettings } from './settings.js';
+import { markTestRatings } from './split.js';
+import { generateRatings, SYNTHETIC_SCALE } from './synthetic.js';
+import type { RatingSource } from './user-ratings.js';
+
+const DEFAULT_SYNTHETIC_USERS = 1000;
+
+/** The data set, and the ids of all the source's users, whether sampled or not. */
+export async function readDataset(
+  { data, seed }: InputSettings,
+  notify: (line: string) => void,
+): Promise<{ dataset: Dataset; sourceUserIds: readonly string[] }> {
+  if (data.scale && data.scale.min >= data.scale.max) throw new InputError('data.scale: min must be below max');
+  const source =
+    data.source === 'synthetic'
+      ? syntheticSource(data, seed)
+      : await (await import('./ratings/file-source.js')).readFileSource(data, notify);
+  if (data.test === null) markTestRatings(source.ratings, data.trainFraction, seed);
+  const dataset = assembleDataset(source, chooseUsers(source, data.users, seed), data.scale);
+  return { dataset, sourceUserIds: source.ratings.userIds };
+}
+
+function syntheticSource(data: DataSettings, seed: number): RatingSource {
+  const users = data.users ?? DEFAULT_SYNTHETIC_USERS;
+  if (data.test !== null) throw new InputError('data.test needs a training file in data.source, which is synthetic');
+  if (data.url !== null) throw new InputError('data.url needs a MovieLens name in data.source, which is synthetic');
+  if (data.split === 'time') throw new InputError('data.split: time needs timestamps, and synthetic data has none');
+  if (data.scale && (data.scale.min > SYNTHETIC_SCALE.min || data.scale.max < SYNTHETIC_SCALE.max)) {
+    throw new InputError(
+      `data.scale must cover the synthetic ratings, ${SYNTHETIC_SCALE.min} to ${SYNTHETIC_SCALE.max}`,
+    );
+  }
+  if (users * data.ratingsPerUser > MAX_RATINGS) {
+    throw new InputError(`data.users × data.ratingsPerUser is above the limit of ${formatCount(MAX_RATINGS)} ratings`);
+  }
+  return generateRatings(users, data.ratingsPerUser, seed);
+}

@@ -1,0 +1,101 @@
+import { Random } from '../foundation/random.js';
+import { range } from '../foundation/range.js';
+import type { RatingScale } from '../recommender/profile.js';
+import { normal, Tastes } from './tastes.js';
+import type { RatingSource } from './user-ratings.js';
+
+export const SYNTHETIC_SCALE: RatingScale = { min: 1, max: 5 };
+
+const MIN_RATINGS = 20;
+const MEAN_RATING = 3.25;
+/** Standard deviations of the terms of a rating, in stars. */
+const SPREAD = { user: 0.42, item: 0.42, popularity: 0.25, taste: 0.45, noise: 0.78 };
+/** The chance that a user passes over a film that does not suit their taste. */
+const SKIP_CHANCE = 0.4;
+const TICKETS_PER_ITEM = 64;
+
+/** Seeded ratings with the shape of MovieLens: biases, taste clusters, and long tails of popularity and activity. */
+export function generateRatings(users: number, ratingsPerUser: number, seed: number): RatingSource {
+  const random = new Random(seed, 'synthetic');
+  // MovieLens has 1,700 films at 1,000 users and 10,000 at 70,000.
+  const itemCount = Math.max(Math.round(1700 * (users / 1000) ** 0.42), 8 * ratingsPerUser);
+  const { tickets, biases } = drawCatalogue(itemCount, random);
+  const tastes = new Tastes(itemCount, random);
+  const starts = drawActivity(users, ratingsPerUser, Math.floor(itemCount / 2), random);
+  const items = new Uint32Array(starts[users]);
+  const ratings = new Float64Array(items.length);
+  const lastRater = new Int32Array(itemCount).fill(-1);
+
+  for (let user = 0; user < users; user++) {
+    const taste = tastes.drawTaste();
+    const mean = MEAN_RATING + SPREAD.user * normal(random);
+    for (let at = starts[user]; at < starts[user + 1]; ) {
+      const item = tickets[random.below(tickets.length)];
+      if (lastRater[item] === user || (random.next() < SKIP_CHANCE && tastes.affinity(taste, item) < 0)) continue;
+      lastRater[item] = user;
+      items[at++] = item;
+    }
+    items.subarray(starts[user], starts[user + 1]).sort();
+    for (let at = starts[user]; at < starts[user + 1]; at++) {
+      // Triangular with variance 1, which is much cheaper than a normal draw.
+      const noise = (random.next() - random.next()) * Math.sqrt(6);
+      const stars = mean + biases[items[at]] + SPREAD.taste * tastes.affinity(taste, items[at]) + SPREAD.noise * noise;
+      ratings[at] = Math.max(SYNTHETIC_SCALE.min, Math.min(SYNTHETIC_SCALE.max, Math.floor(stars + 0.5)));
+    }
+  }
+
+  const idsFromOne = (count: number): string[] => range(count).map((index) => String(index + 1));
+  const isTest = new Uint8Array(items.length);
+  return {
+    name: 'synthetic',
+    synthetic: true,
+    ratings: {
+      userIds: idsFromOne(users),
+      itemIds: idsFromOne(itemCount),
+      starts,
+      items,
+      ratings,
+      isTest,
+      duplicates: 0,
+    },
+    titleOf: (itemId) => `Synthetic film ${itemId}`,
+  };
+}
+
+/** Each film holds lottery tickets in proportion to its popularity, and popular films tend to be better. */
+function drawCatalogue(itemCount: number, random: Random): { tickets: Uint32Array; biases: Float64Array } {
+  const ranks = random.shuffled(range(itemCount));
+  const weights = ranks.map((rank) => (rank + 30) ** -0.5 * Math.exp((-3.5 * rank) / itemCount));
+  const perWeight = (TICKETS_PER_ITEM * itemCount) / weights.reduce((sum, weight) => sum + weight, 0);
+  const counts = weights.map((weight) => Math.ceil(weight * perWeight));
+  const tickets = new Uint32Array(counts.reduce((sum, count) => sum + count, 0));
+  let filled = 0;
+  for (const [item, count] of counts.entries()) {
+    tickets.fill(item, filled, filled + count);
+    filled += count;
+  }
+  const biases = Float64Array.from(
+    ranks,
+    (rank) => SPREAD.item * normal(random) + SPREAD.popularity * Math.sqrt(12) * (0.5 - rank / itemCount),
+  );
+  return { tickets, biases };
+}
+
+/** Where each user's ratings start. Counts are a floor plus a log-normal share of the rest, so their mean is exact. */
+function drawActivity(users: number, mean: number, most: number, random: Random): Uint32Array {
+  const least = Math.max(2, Math.min(MIN_RATINGS, Math.floor(mean / 2)));
+  const weights = range(users).map(() => Math.exp(1.1 * normal(random)));
+  const counts = new Uint32Array(users);
+  let weightLeft = weights.reduce((sum, weight) => sum + weight, 0);
+  let ratingsLeft = users * (mean - least);
+  // The most active go first, so that what the cap takes from them passes to the others.
+  for (const user of range(users).sort((a, b) => weights[b] - weights[a])) {
+    const extra = Math.min(most - least, Math.round((ratingsLeft * weights[user]) / weightLeft));
+    counts[user] = least + extra;
+    ratingsLeft -= extra;
+    weightLeft -= weights[user];
+  }
+  const starts = new Uint32Array(users + 1);
+  for (let user = 0; user < users; user++) starts[user + 1] = starts[user] + counts[user];
+  return starts;
+}

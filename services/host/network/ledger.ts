@@ -1,0 +1,38 @@
+import type { MessageKind } from '../../wire/catalogue.js';
+import { DROP_REASONS, type DropReason, type RoundReport } from '../contract.js';
+
+/** One host's counts for one round. Sent, delivered and dropped are counted apart, so that they can be checked. */
+export class Ledger {
+  forwarded = 0;
+  delivered = 0;
+  timeouts = 0;
+  searches = 0;
+  visits = 0;
+  answeredSearches = 0;
+  searchMs = 0;
+  peakMessages = 0;
+  peakBytes = 0;
+  readonly dropped = DROP_REASONS.map(() => 0);
+  private readonly messages: Float64Array;
+  private readonly bytes: Float64Array;
+
+  constructor(private readonly kinds: readonly MessageKind[]) {
+    this.messages = new Float64Array(kinds.length);
+    this.bytes = new Float64Array(kinds.length);
+  }
+
+  countSent(type: number, bytes: number): void {
+    this.messages[type]++;
+    this.bytes[type] += bytes;
+  }
+
+  countDropped(reason: DropReason): void {
+    this.dropped[DROP_REASONS.indexOf(reason)]++;
+  }
+
+  report(probes: readonly number[]): RoundReport {
+    const { kinds, messages, bytes, ...counts } = this;
+    const sent = kinds.map(({ name, number }) => ({ name, messages: messages[number], bytes: bytes[number] }));
+    return { ...counts, sent, probes };
+  }
+}

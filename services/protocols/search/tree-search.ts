@@ -1,0 +1,166 @@
+import { BestFirst } from '../../recommender/best-first.js';
+import type { Profile } from '../../recommender/profile.js';
+import type { ProfileStore } from '../parts/profile-store.js';
+import type { Peer, Timer } from '../plugin.js';
+import { forwardQuery, newQuery, type Query, SeenSearches } from './query.js';
+
+interface Best {
+  readonly type: 'Best';
+  readonly serial: number;
+  readonly ids: readonly number[];
+  readonly similarities: readonly number[];
+}
+
+export type SearchMessage =
+  | Query
+  | Best
+  | { readonly type: 'Fetch'; readonly serial: number; readonly ids: readonly number[] }
+  | { readonly type: 'Winner'; readonly serial: number; readonly profile: Profile };
+
+const NONE: readonly number[] = [];
+
+function nothing(serial: number): Best {
+  return { type: 'Best', serial, ids: NONE, similarities: NONE };
+}
+
+/** A peer's place in one query tree. The root is its own parent. */
+interface TreeNode {
+  readonly serial: number;
+  readonly parent: number;
+  readonly best: BestFirst;
+  /** What each child found, to route the second phase. */
+  readonly branches: { readonly child: number; readonly ids: readonly number[] }[];
+  awaitedChildren: number;
+  deadline: Timer | undefined;
+}
+
+/** The paper's two-phase hierarchical top-k (Algorithm 1), which puts the winners' profiles in a store. */
+export class TreeSearch {
+  /** Most peers are leaves of a tree, and need only remember their parent. */
+  private readonly nodes = new SeenSearches<TreeNode | number>();
+  private readonly self: readonly number[];
+
+  constructor(
+    private readonly peer: Peer<SearchMessage>,
+    private readonly store: ProfileStore,
+    private readonly k: number,
+    /** Whom this peer forwards to. */
+    public links: readonly number[],
+  ) {
+    this.self = [peer.id];
+  }
+
+  /** Searches `ttl` hops along the links, and also asks each of `leads` alone. */
+  start(ttl: number, leads: readonly number[] = NONE): void {
+    const { peer, links } = this;
+    const query = newQuery(peer, ttl);
+    const root = this.join(query.serial, peer.id);
+    for (const link of links) peer.send(link, query);
+    const direct = newQuery(peer, 1);
+    for (const lead of leads) peer.send(lead, direct);
+    this.await(root, links.length + leads.length, ttl);
+  }
+
+  receive(from: number, message: SearchMessage): void {
+    const node = this.nodes.get(message.serial);
+    if (message.type === 'Query') {
+      if (node === undefined) this.visit(from, message);
+      else this.peer.send(from, nothing(message.serial));
+    } else if (node === undefined) {
+      return;
+    } else if (typeof node === 'number') {
+      if (message.type === 'Fetch') this.sendProfile(node, message.serial);
+    } else if (message.type === 'Best') {
+      this.merge(node, from, message);
+    } else if (message.type === 'Fetch') {
+      this.fetch(node, message.ids);
+    } else if (node.parent !== this.peer.id) {
+      this.peer.send(node.parent, message);
+    } else {
+      this.peer.countAnswer();
+      this.store.add(message.profile);
+    }
+  }
+
+  forget(): void {
+    this.nodes.clear();
+  }
+
+  private join(serial: number, parent: number): TreeNode {
+    const best = new BestFirst(this.k);
+    const node: TreeNode = { serial, parent, best, branches: [], awaitedChildren: 0, deadline: undefined };
+    this.nodes.add(serial, node);
+    return node;
+  }
+
+  private visit(from: number, query: Query): void {
+    const { peer } = this;
+    const { serial } = query;
+    peer.countVisit();
+    const similarity = peer.similarity(query.asker, peer.profile);
+    const children = forwardQuery(peer, this.links, from, query);
+    if (children === 0) {
+      this.nodes.add(serial, from);
+      peer.send(
+        from,
+        similarity > 0 ? { type: 'Best', serial, ids: this.self, similarities: [similarity] } : nothing(serial),
+      );
+      return;
+    }
+    const node = this.join(serial, from);
+    if (similarity > 0) node.best.offer(peer.id, similarity);
+    this.await(node, children, query.ttl - 1);
+  }
+
+  /** A deadline grows with the hops left, so a parent outlasts its children and a dead child costs only its subtree. */
+  private await(node: TreeNode, children: number, hops: number): void {
+    node.awaitedChildren = children;
+    if (children === 0) this.finish(node);
+    else node.deadline = this.peer.expectReply(hops, () => this.finish(node));
+  }
+
+  private merge(node: TreeNode, child: number, { ids, similarities }: Best): void {
+    if (node.awaitedChildren === 0) return;
+    if (node.parent === this.peer.id) this.peer.countAnswer();
+    let taken = 0;
+    while (taken < ids.length && node.best.offer(ids[taken], similarities[taken])) taken++;
+    if (taken > 0) node.branches.push({ child, ids });
+    if (--node.awaitedChildren > 0) return;
+    node.deadline?.cancel();
+    this.finish(node);
+  }
+
+  private finish(node: TreeNode): void {
+    const { peer, store } = this;
+    const { ids, scores: similarities } = node.best;
+    node.awaitedChildren = 0;
+    if (node.parent !== peer.id) {
+      peer.send(node.parent, { type: 'Best', serial: node.serial, ids, similarities });
+      return;
+    }
+    const bar = store.weakest();
+    const lacking = ids.filter((id, place) => {
+      const held = store.get(id);
+      if (held === undefined)
+        return bar === undefined || (similarities[place] - bar.similarity || bar.profile.owner - id) > 0;
+      store.heard(id);
+      // Another similarity than that of the copy held means that the owner has rated more since.
+      return held.similarity !== similarities[place];
+    });
+    this.fetch(node, lacking);
+  }
+
+  private sendProfile(parent: number, serial: number): void {
+    this.peer.send(parent, { type: 'Winner', serial, profile: this.peer.profile });
+  }
+
+  private fetch({ serial, parent, branches }: TreeNode, winners: readonly number[]): void {
+    if (winners.length === 0) return;
+    const { peer } = this;
+    if (winners.includes(peer.id)) this.sendProfile(parent, serial);
+    for (const branch of branches) {
+      const ids = winners.filter((id) => branch.ids.includes(id));
+      if (ids.length > 0) peer.send(branch.child, { type: 'Fetch', serial, ids });
+    }
+  }
+}

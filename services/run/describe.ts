@@ -1,0 +1,40 @@
+import type { Dataset } from '../data/inputs.js';
+import type { Profile } from '../recommender/profile.js';
+import { Similarity, type SimilaritySettings } from '../recommender/similarity/similarity.js';
+import type { OverlayLink, Result } from './result.js';
+
+export const MAX_PICTURED_PEERS = 1500;
+const MAX_PICTURED_LINKS = 20_000;
+
+export function describeData({ name, synthetic, train, test, itemIds, duplicates, digest }: Dataset): Result['data'] {
+  const [trainingRatings, testRatings] = [train, test].map((part) =>
+    part.reduce((sum, { items }) => sum + items.length, 0),
+  );
+  const [users, items, ratings] = [train.length, itemIds.length, trainingRatings + testRatings];
+  const sparsity = 1 - ratings / (users * items);
+  return { name, synthetic, users, items, ratings, trainingRatings, testRatings, duplicates, sparsity, digest };
+}
+
+export function describeDegrees(links: readonly (readonly number[])[]): { edges: number; degrees: [number, number][] } {
+  const peersByDegree = new Map<number, number>();
+  for (const { length } of links) peersByDegree.set(length, (peersByDegree.get(length) ?? 0) + 1);
+  const edges = links.reduce((sum, { length }) => sum + length, 0) / 2;
+  return { edges, degrees: [...peersByDegree].sort(([a], [b]) => a - b) };
+}
+
+/** The overlay for the report's picture. One with too many links keeps only each peer's first few. */
+export function pictureOverlay(
+  links: readonly (readonly number[])[],
+  profiles: readonly Profile[],
+  settings: SimilaritySettings,
+): OverlayLink[] | null {
+  if (profiles.length > MAX_PICTURED_PEERS) return null;
+  const measure = new Similarity(settings);
+  const perPeer = links.flat().length > MAX_PICTURED_LINKS ? Math.floor(MAX_PICTURED_LINKS / links.length) : Infinity;
+  return links.flatMap((targets, from) =>
+    targets
+      .filter((to) => to in profiles)
+      .slice(0, perPeer)
+      .map((to): OverlayLink => [from, to, Math.round(1000 * measure.between(profiles[from], profiles[to])) / 1000]),
+  );
+}

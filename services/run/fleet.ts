@@ -1,0 +1,40 @@
+import type { Answer, Partition, Question, RoundReport, RoundStart } from '../host/contract.js';
+import type { Experiment } from '../scenario/schema.js';
+
+/** The whole population as one partition, and the pod of each peer. */
+export interface Deployment extends Partition {
+  readonly podOf: readonly number[];
+}
+
+export interface PodLoss {
+  readonly pod: number;
+  /** What `kindred chaos` asked for; else the experiment decides. */
+  readonly downtimeRounds?: number;
+}
+
+export interface RoundOutcome {
+  /** One from each host that lived through the round. */
+  readonly reports: readonly RoundReport[];
+  /** False when counts died with a pod or a broken stream. */
+  readonly complete: boolean;
+  /** Signs that the machines could not keep up. */
+  readonly warnings: readonly string[];
+}
+
+/** The hosts of a run, as the round loop sees them: in the simulator, or in pods reached through NATS. */
+export interface Fleet {
+  load(deployment: Deployment): Promise<void>;
+  kill(pods: readonly number[]): Promise<void>;
+  /** The pods that have died unasked since the last call. */
+  takeLosses(): PodLoss[];
+  /** Gives dead pods their partitions again, and returns those that are ready. */
+  restore(pods: readonly number[]): Promise<number[]>;
+  /** Lets each of `actors` act once. */
+  runRound(start: RoundStart, actors: readonly number[]): Promise<RoundOutcome>;
+  ask(questions: readonly Question[]): Promise<Answer[]>;
+}
+
+/** Why a fleet gave up on a wave of searches. */
+export function restlessness({ deadlineSeconds }: Experiment): string {
+  return `timed out: the peers did not come to rest within deadlineSeconds (${deadlineSeconds})`;
+}

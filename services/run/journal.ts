@@ -1,0 +1,70 @@
+import { availableParallelism } from 'node:os';
+import { messageOf, stackOf } from '../foundation/input-error.js';
+import { packageVersion } from '../foundation/package.js';
+import type { ChurnEvent } from '../scenario/churn/schedule.js';
+import type { Experiment } from '../scenario/schema.js';
+import { recoveryFrom } from './recovery.js';
+import { type BackendName, FORMAT_VERSION, type Result, type Round, type Status } from './result.js';
+
+type Summary = Omit<Result, 'rounds' | 'final' | 'events'>;
+
+/** A run is a series of these, so whatever ends it, the entries so far make a valid result. */
+export interface Entry {
+  /** Replaces parts of the result. */
+  readonly summary?: Partial<Summary>;
+  readonly round?: Round;
+  readonly events?: readonly ChurnEvent[];
+}
+
+export function openingEntry(experiment: Experiment, on: BackendName): Entry {
+  const summary: Summary = {
+    formatVersion: FORMAT_VERSION,
+    status: 'interrupted',
+    error: 'the run had not finished',
+    experiment,
+    environment: {
+      kindred: packageVersion(),
+      node: process.version,
+      platform: `${process.platform} ${process.arch}`,
+      cores: availableParallelism(),
+      on,
+      startedAt: new Date().toISOString(),
+    },
+    data: null,
+    reference: { userMeanMae: null, globalMae: null, allProfilesMae: null },
+    testbed: { overloaded: false, warnings: [] },
+    timing: { totalSeconds: 0, protocolSeconds: 0, evaluationSeconds: 0 },
+    topology: null,
+  };
+  return { summary };
+}
+
+export function closingEntry(status: Status, error: string | null): Entry {
+  return { summary: { status, error } };
+}
+
+/** Folds a journal that starts with its opening entry. */
+export function assembleResult(entries: readonly Entry[]): Result {
+  const { topology, ...summary }: Summary = entries.reduce(
+    (all, entry) => Object.assign(all, entry.summary),
+    {} as Summary,
+  );
+  const rounds = entries.flatMap((entry) => entry.round ?? []);
+  const events = entries.flatMap((entry) => entry.events ?? []);
+  const eventRounds = new Set(events.map(({ round }) => round));
+  return {
+    ...summary,
+    final: rounds.at(-1) ?? null,
+    events: events.map((event) => ({ ...event, recovery: recoveryFrom(event, rounds, eventRounds) })),
+    rounds,
+    topology,
+  };
+}
+
+/** The entry for a run that threw. A signal's reason says who stopped it. */
+export function endingOf(error: unknown, signal: AbortSignal | undefined): Entry {
+  if (signal?.aborted)
+    return closingEntry('interrupted', typeof signal.reason === 'string' ? signal.reason : 'stopped by the user');
+  // A plain Error is the testbed's own account of what happened; any other is a bug, and needs its stack.
+  return closingEntry('failed', error instanceof Error && error.name === 'Error' ? messageOf(error) : stackOf(error));
+}

@@ -1,0 +1,93 @@
+import type { Quality, Reference } from '../evaluation/quality.js';
+import type { ChurnEvent } from '../scenario/churn/schedule.js';
+import type { Experiment } from '../scenario/schema.js';
+
+export const FORMAT_VERSION = 1;
+
+export type BackendName = 'sim' | 'local' | 'cluster';
+export type Status = 'complete' | 'interrupted' | 'failed';
+
+/** The messages of one round. Hosts count each column on its own. */
+export interface Ledger {
+  sent: number;
+  /** Of those sent, how many went to another process; 0 in the simulator. */
+  overWire: number;
+  delivered: number;
+  dropped: number;
+  droppedBy: Record<string, number>;
+  byType: Record<string, { messages: number; bytes: number }>;
+  /** False when counts died with a pod or a broken stream. */
+  complete: boolean;
+}
+
+export interface Round extends Quality {
+  round: number;
+  online: number;
+  podsOnline: number;
+  /** Peers that came up and went down before this round. */
+  joined: number;
+  left: number;
+  /** Deadlines for replies that expired in this round. */
+  timeouts: number;
+  reach: number | null;
+  /** Mean time from the start of a search to its last answer. */
+  searchMs: number | null;
+  /** Sent since the start. */
+  messages: number;
+  bytes: number;
+  /** The most that any one peer sent and received in this round. */
+  peakMessages: number;
+  peakBytes: number;
+  ledger: Ledger;
+}
+
+export interface Recovery {
+  rounds: number;
+  messages: number;
+}
+
+export interface RecordedEvent extends ChurnEvent {
+  recovery: Recovery | 'not recovered' | 'not measured';
+}
+
+/** From, to, and the similarity of the two. */
+export type OverlayLink = [number, number, number];
+
+export interface Result {
+  formatVersion: typeof FORMAT_VERSION;
+  status: Status;
+  /** Why the run is not complete. */
+  error: string | null;
+  experiment: Experiment;
+  environment: { kindred: string; node: string; platform: string; cores: number; on: BackendName; startedAt: string };
+  /** Null, like `topology`, only if the run ended before its data was loaded. */
+  data: {
+    name: string;
+    synthetic: boolean;
+    users: number;
+    items: number;
+    /** Training and test together. */
+    ratings: number;
+    trainingRatings: number;
+    testRatings: number;
+    duplicates: number;
+    sparsity: number;
+    digest: string;
+  } | null;
+  topology: {
+    edges: number;
+    /** Pairs of a degree and the number of peers that have it, at the start. */
+    degrees: [number, number][];
+    /** The directed links at the start and after the last round; null above 1,500 peers, and thinned to 20,000. */
+    before: OverlayLink[] | null;
+    after: OverlayLink[] | null;
+  } | null;
+  reference: Reference;
+  rounds: Round[];
+  /** The last round; null if none finished. */
+  final: Round | null;
+  events: RecordedEvent[];
+  /** Whether the machines, and not the experiment, may have shaped the numbers. */
+  testbed: { overloaded: boolean; warnings: string[] };
+  timing: { totalSeconds: number; protocolSeconds: number; evaluationSeconds: number };
+}

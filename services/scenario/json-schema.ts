@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { Registry } from '../host/plugins/registry.js';
+import type { Predictor, Protocol } from '../protocols/plugin.js';
+import { sectionSchema } from './plugin-settings.js';
+import { experimentSchema } from './schema.js';
+
+type JsonSchema = Record<string, unknown>;
+
+function convert(schema: z.ZodType): JsonSchema {
+  return z.toJSONSchema(schema, { target: 'draft-07', io: 'input' });
+}
+
+/** Checks the settings of the built-in that is named, and leaves those of a plug-in to the run. */
+function section(builtIns: Iterable<Protocol | Predictor>, defaultName: string): JsonSchema {
+  const choices = [...builtIns];
+  const names = choices.map(({ name }) => name);
+  return {
+    type: 'object',
+    properties: { name: { type: 'string', default: defaultName, examples: names } },
+    allOf: choices.map((choice) => {
+      const { $schema: _, ...settings } = convert(sectionSchema(choice));
+      const named = {
+        properties: { name: { const: choice.name } },
+        required: choice.name === defaultName ? [] : ['name'],
+      };
+      // biome-ignore lint/suspicious/noThenProperty: JSON Schema's own keyword
+      return { if: named, then: settings };
+    }),
+  };
+}
+
+/** The JSON Schema (draft 7) of one experiment, with any further top-level keys. */
+export function experimentJsonSchema(more: z.ZodRawShape = {}): JsonSchema {
+  const { protocols, predictors } = new Registry();
+  const defaults = experimentSchema.parse({});
+  const schema = convert(experimentSchema.extend(more));
+  Object.assign(schema.properties as JsonSchema, {
+    protocol: section(protocols.values(), defaults.protocol.name),
+    predictor: section(predictors.values(), defaults.predictor.name),
+  });
+  return { ...schema, title: 'Kindred experiment' };
+}

@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { dataSchema } from '../data/settings.js';
+import { count, MAX_PEERS, MAX_ROUNDS, path, round } from '../foundation/fields.js';
+import { MAX_PODS } from '../foundation/pods.js';
+import type { Setting, SettingValue } from '../foundation/setting.js';
+
+const MAX_EVENTS = 1000;
+
+const share = z.number().gt(0).max(1);
+const auto = z.literal('auto');
+
+const topology = z.strictObject({
+  kind: z.enum(['plod', 'random', 'small-world', 'edge-list']).default('plod'),
+  meanDegree: z.number().min(2).max(200).default(7).describe('Links per peer at the start'),
+  alpha: z.number().gt(0).max(2).default(0.5).describe("PLOD's exponent; a higher one makes larger hubs"),
+  rewire: z.number().min(0).max(1).default(0.1).describe("The share of a small world's ring edges that are redrawn"),
+  file: path.nullable().default(null).describe('For edge-list: two user ids a row'),
+});
+
+const similarity = z.strictObject({
+  name: z.enum(['pearson', 'cosine']).default('pearson'),
+  overlapCap: count(1, 100_000).default(50).describe('Fewer shared items than this weaken a similarity; 1 is plain'),
+});
+
+const network = z.strictObject({
+  latencyMs: count(0, 2000).default(0).describe('A delay is latencyMs ± jitterMs, uniform'),
+  jitterMs: count(0, 2000).default(0),
+  loss: z.number().min(0).max(1).default(0).describe('The chance that a message is lost'),
+  partitions: z
+    .array(
+      z.strictObject({
+        round: round.describe('The first round of the split'),
+        rounds: round.describe('How long it lasts before it heals'),
+        share: z.number().gt(0).lt(1).default(0.5).describe('The share of peers cut off from the rest'),
+      }),
+    )
+    .max(MAX_EVENTS)
+    .default([]),
+});
+
+const churn = z.strictObject({
+  kills: z
+    .array(
+      z.strictObject({
+        round,
+        pods: z
+          .union([count(1, MAX_PODS), z.array(count(0, MAX_PODS - 1)).min(1)])
+          .default(1)
+          .describe('How many pods the seed picks, or a list of pod numbers'),
+        downtimeRounds: round.nullable().default(null).describe('By default, churn.downtimeRounds'),
+      }),
+    )
+    .max(MAX_EVENTS)
+    .default([])
+    .describe('Pods killed before a round; their peers lose their state'),
+  downtimeRounds: round.default(5).describe("How long a killed pod's peers stay offline, whoever killed it"),
+  sessions: z
+    .strictObject({
+      distribution: z.enum(['weibull', 'exponential']).default('weibull'),
+      shape: z.number().min(0.2).max(10).default(0.5).describe("Weibull's shape; below 1, most sessions are short"),
+      meanUpRounds: z.number().min(1).max(MAX_ROUNDS).default(40),
+      meanDownRounds: z.number().min(1).max(MAX_ROUNDS).default(10),
+      untilRound: round.nullable().default(null).describe('From this round on, all are up'),
+    })
+    .nullable()
+    .default(null)
+    .describe('Every peer goes up and down on its own, from a stationary start'),
+  exits: z
+    .array(
+      z.strictObject({
+        round,
+        share,
+        downtimeRounds: round.nullable().default(null).describe('By default they never return'),
+      }),
+    )
+    .max(MAX_EVENTS)
+    .default([])
+    .describe('A share of all peers leaves at once'),
+  crowds: z
+    .array(z.strictObject({ round: count(2, MAX_ROUNDS), share: z.number().gt(0).lt(1) }))
+    .max(MAX_EVENTS)
+    .default([])
+    .describe('A share of all peers stays away until a round, then joins at once'),
+  trace: path.nullable().default(null).describe('A file of round, user and up or down'),
+  loseState: z.boolean().default(false).describe('Whether a peer that is down by schedule returns as a newcomer'),
+});
+
+const evaluation = z.strictObject({
+  sample: z
+    .union([auto, z.literal('all'), count(2, MAX_PEERS)])
+    .default('auto')
+    .describe('How many peers are evaluated; auto is all of up to 8,000, else a seeded 1,000'),
+  listLength: count(1, 1000).default(10).describe('The N of precision, recall and nDCG at N'),
+  relevantRating: z
+    .number()
+    .nullable()
+    .default(null)
+    .describe('A test rating this high is relevant; by default, three quarters of the way up the scale'),
+  allProfiles: z.boolean().default(false).describe("Also report the predictor's MAE when a peer holds every profile"),
+});
+
+export const commonProtocolSettings = {
+  k: { default: 30, min: 1, max: 1000, integer: true, description: 'How many neighbours a peer wants' },
+  ttl: { default: 2, min: 1, max: 30, integer: true, description: 'How many hops a broadcast travels' },
+} satisfies Record<string, Setting<number>>;
+
+/** The keys beside `name` depend on the protocol or predictor named, so `resolveExperiment` checks them. */
+const choice = (name: string) => z.looseObject({ name: z.string().default(name) }).prefault({});
+
+/** The one definition of an experiment, for the CLI, the orchestrator, the JSON Schema and the chart. */
+export const experimentSchema = z.strictObject({
+  name: z.string().max(100).default('experiment').describe('A label for results and reports'),
+  seed: count(0, 2 ** 32 - 1).default(1),
+  rounds: round.default(30),
+  evaluateEvery: z
+    .union([auto, round])
+    .default('auto')
+    .describe('auto is as often as stays cheap; the last round is always evaluated'),
+  pods: count(1, MAX_PODS).default(4).describe("How many pods host the peers; on a cluster, the release's own count"),
+  roundSeconds: z.number().min(0).max(3600).default(0).describe('The least time a round takes, for watching'),
+  searchesInFlight: z
+    .union([auto, count(1, MAX_PEERS)])
+    .default('auto')
+    .describe('How many peers act at once; on a real clock, auto follows the load'),
+  deadlineSeconds: z
+    .number()
+    .min(1)
+    .max(3600)
+    .default(30)
+    .describe('The run fails if the searches in flight outlast their timeouts by this long'),
+  data: dataSchema.prefault({}),
+  topology: topology.prefault({}),
+  similarity: similarity.prefault({}),
+  protocol: choice('community'),
+  predictor: choice('resnick'),
+  network: network.prefault({}),
+  churn: churn.prefault({}),
+  evaluation: evaluation.prefault({}),
+});
+
+/** An experiment with every default filled in. */
+export type Experiment = Omit<z.output<typeof experimentSchema>, 'protocol' | 'predictor'> & {
+  protocol: { name: string; k: number; ttl: number; [setting: string]: SettingValue };
+  predictor: { name: string; [setting: string]: SettingValue };
+};
