@@ -1,4 +1,4 @@
-# Build from the repository's root: docker build -t kindred:0.1.0 -f deploy/Dockerfile .
+# Build from the repository's root: docker build -t kindred:0.2.0-dev -f deploy/Dockerfile .
 ARG NODE_IMAGE=docker.io/library/node:24-slim
 
 FROM ${NODE_IMAGE} AS build
