@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { InputError } from '../foundation/input-error.js';
 import { range } from '../foundation/range.js';
 import { createProfile, type Profile, type RatingScale } from '../recommender/profile.js';
-import type { Dataset } from './inputs.js';
+import type { Dataset, Feedback } from './inputs.js';
 import type { RatingSource, UserRatings } from './user-ratings.js';
 
 const TRAIN = 0;
@@ -16,7 +16,12 @@ interface Part {
 }
 
 /** Numbers the chosen users and the items they rated, and lays out their profiles. */
-export function assembleDataset(source: RatingSource, users: readonly number[], scale: RatingScale | null): Dataset {
+export function assembleDataset(
+  source: RatingSource,
+  users: readonly number[],
+  feedback: Feedback,
+  scale: RatingScale | null,
+): Dataset {
   const all = source.ratings;
   const [inTrain, inTest] = [TRAIN, TEST].map((side) => votesByItem(all, users, side));
   const everyItem = range(all.itemIds.length);
@@ -38,6 +43,7 @@ export function assembleDataset(source: RatingSource, users: readonly number[], 
     userIds: users.map((user) => all.userIds[user]),
     itemIds,
     titles: itemIds.map(source.titleOf),
+    feedback,
     scale: scale ?? rangeOf(train.ratings),
     train: profilesOf(train),
     test: profilesOf(test),

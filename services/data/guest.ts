@@ -4,6 +4,7 @@ import { createProfile, type Profile } from '../recommender/profile.js';
 import { FilmIndex, hasYear } from './film-index.js';
 import type { Dataset } from './inputs.js';
 import { MAX_GUEST_RATINGS, MAX_TITLES_BYTES } from './limits.js';
+import { Notices } from './notices.js';
 import { parseId, plainId } from './table/cells.js';
 import { ITEM_COLUMN, RATING_COLUMN, TITLE_COLUMN, USER_COLUMN } from './table/columns.js';
 import { quoted, type TableForm } from './table/form.js';
@@ -50,7 +51,7 @@ export async function readGuestRatings(path: string, notify?: (line: string) => 
     if (name === '') ratings.push({ film: year ? dated(film) : plainId(film), rating, line });
     else ratings.push({ film: film === name ? dated(name) : parseId(film, 'film'), title: dated(name), rating, line });
   };
-  await readTable(await localFile(path), GUEST_FORM, addRow, notify);
+  await readTable(await localFile(path), GUEST_FORM, addRow, new Notices(notify));
   parser.refuseDoubtful(path);
   return ratings;
 }

@@ -1,5 +1,8 @@
 import type { Profile, RatingScale } from '../recommender/profile.js';
 
+/** Implicit feedback tells only what a user chose: likes, purchases or plays. */
+export type Feedback = 'ratings' | 'implicit';
+
 /** Ratings with users and items numbered from 0. A user's number is its peer id. */
 export interface Dataset {
   /** `synthetic`, a MovieLens name, or a file's name without its folder. */
@@ -10,6 +13,8 @@ export interface Dataset {
   readonly itemIds: readonly string[];
   /** By item number; empty where the source has no title. */
   readonly titles: readonly string[];
+  /** If implicit, every rating is 1, and so are both ends of the scale. */
+  readonly feedback: Feedback;
   readonly scale: RatingScale;
   /** By peer id. Either profile of a user may be empty. */
   readonly train: readonly Profile[];
@@ -34,4 +39,6 @@ export interface Inputs {
   readonly edges: readonly number[];
   /** In order of round. */
   readonly trace: readonly TraceEvent[];
+  /** How the files were understood, and what was left out of them. */
+  readonly notices: readonly string[];
 }

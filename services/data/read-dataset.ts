@@ -3,6 +3,7 @@ import { assembleDataset } from './assemble.js';
 import { chooseUsers } from './choose-users.js';
 import type { Dataset } from './inputs.js';
 import { formatCount, MAX_RATINGS } from './limits.js';
+import type { Notices } from './notices.js';
 import type { DataSettings, InputSettings } from './settings.js';
 import { markTestRatings } from './split.js';
 import { generateRatings, SYNTHETIC_SCALE } from './synthetic.js';
@@ -13,15 +14,22 @@ const DEFAULT_SYNTHETIC_USERS = 1000;
 /** The data set, and the ids of all the source's users, whether sampled or not. */
 export async function readDataset(
   { data, seed }: InputSettings,
-  notify: (line: string) => void,
+  notices: Notices,
 ): Promise<{ dataset: Dataset; sourceUserIds: readonly string[] }> {
   if (data.scale && data.scale.min >= data.scale.max) throw new InputError('data.scale: min must be below max');
   const source =
     data.source === 'synthetic'
       ? syntheticSource(data, seed)
-      : await (await import('./ratings/file-source.js')).readFileSource(data, notify);
+      : await (await import('./ratings/file-source.js')).readFileSource(data, notices);
   if (data.test === null) markTestRatings(source.ratings, data.trainFraction, seed);
-  const dataset = assembleDataset(source, chooseUsers(source, data.users, seed), data.scale);
+  const feedback = data.feedback === 'auto' ? (source.looksImplicit ? 'implicit' : 'ratings') : data.feedback;
+  if (feedback === 'implicit') source.ratings.ratings.fill(1);
+  const users = chooseUsers(source, data.users, seed);
+  const dataset = assembleDataset(source, users, feedback, feedback === 'implicit' ? null : data.scale);
+  if (!source.synthetic) {
+    const { min, max } = dataset.scale;
+    notices.add(source.name, feedback === 'implicit' ? 'implicit feedback' : `ratings on a scale of ${min} to ${max}`);
+  }
   return { dataset, sourceUserIds: source.ratings.userIds };
 }
 

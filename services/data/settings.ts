@@ -6,6 +6,10 @@ export const dataSchema = z.strictObject({
     .default('synthetic')
     .describe('synthetic, ml-100k, ml-1m, ml-10m, ml-latest-small, or a file, folder or zip'),
   test: path.nullable().default(null).describe('A ready-made test file; else trainFraction splits the source'),
+  feedback: z
+    .enum(['auto', 'ratings', 'implicit'])
+    .default('auto')
+    .describe('implicit counts each row as a like, whatever its value; auto decides only where there is no doubt'),
   trainFraction: z.number().gt(0).lt(1).default(0.8).describe("The share of each user's ratings that the peer holds"),
   split: z.enum(['random', 'time']).default('random').describe("`time` tests on each user's latest ratings"),
   users: count(2, MAX_PEERS).nullable().default(null).describe('How many users to generate (1,000) or sample (all)'),

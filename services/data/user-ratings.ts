@@ -18,5 +18,7 @@ export interface RatingSource {
   readonly name: string;
   readonly synthetic: boolean;
   readonly ratings: UserRatings;
+  /** The file shows no sign of being ratings. */
+  readonly looksImplicit?: boolean;
   readonly titleOf: (itemId: string) => string;
 }

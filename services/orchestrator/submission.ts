@@ -26,8 +26,9 @@ export function encodeSubmission({ experiment, inputs }: Submission): Uint8Array
 export function decodeSubmission(bytes: Uint8Array): Submission {
   const { json, train, test } = codec.decode(bytes);
   const { experiment, inputs } = JSON.parse(json);
-  const dataset: Dataset = { ...inputs.dataset, train, test };
-  return { experiment, inputs: { ...inputs, dataset } };
+  // An upload queued by 0.1.0 has neither feedback nor notices.
+  const dataset: Dataset = { feedback: 'ratings', ...inputs.dataset, train, test };
+  return { experiment, inputs: { notices: [], ...inputs, dataset } };
 }
 
 /** Without the time and memory that decoding the ratings takes. */

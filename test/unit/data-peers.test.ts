@@ -36,7 +36,7 @@ describe('edge lists', () => {
   test('text ids in the first row are an edge, and peers without a link are reported', async () => {
     const { edges, notes } = await withEdges('a b\n', { source: sourceOf(['a', 'b', 'c']) });
     expect(edges).toEqual([0, 1]);
-    expect(notes).toEqual([expect.stringContaining('leaves 1 of 3 peers without a link')]);
+    expect(notes).toContainEqual(expect.stringContaining('leaves 1 of 3 peers without a link'));
   });
 
   test.each([
@@ -76,7 +76,7 @@ describe('traces', () => {
       [1, true],
       [31, false],
     ]);
-    expect(notes).toEqual([expect.stringContaining('after the last round (30)')]);
+    expect(notes).toContainEqual(expect.stringContaining('after the last round (30)'));
   });
 
   test.each([

@@ -110,7 +110,10 @@ describe('a file as people save it gives the clean result', () => {
 
   test('a skipped title and ids that look alike are reported', async () => {
     const { notes } = await inputsOf({ data: { source: fileOf('Export\nann,a,1\nann,b,2\nAnn,a,3\n') } });
-    expect(notes).toEqual([expect.stringContaining('line 1: skipped'), expect.stringContaining('"ann" and "Ann"')]);
+    expect(notes.slice(0, 2)).toEqual([
+      expect.stringContaining('skipped as a title'),
+      expect.stringContaining('"ann" and "Ann"'),
+    ]);
   });
 });
 

@@ -58,7 +58,7 @@ test('a fault in the titles is reported, and the ratings still load', async () =
   const source = folderOf({ 'ratings.csv': tableOf(ROWS), 'movies.csv': latin1('1,Café\n') });
   const { dataset, notes } = await inputsOf({ data: { source } });
   expect(dataset.titles).toEqual(['', '']);
-  expect(notes).toEqual([expect.stringMatching(/without titles: .*movies.csv: is not UTF-8/)]);
+  expect(notes).toContainEqual(expect.stringMatching(/without titles: .*movies.csv: is not UTF-8/));
 });
 
 test("a folder's only table is its ratings", async () => {

@@ -5,11 +5,12 @@ import { InputError } from '../../foundation/input-error.js';
 import { type TextFile, unreadableFile } from '../../foundation/text-file.js';
 import { diskFolder, type Folder, openFolder } from './folder.js';
 
-/** MovieLens's three layouts. `parts` matches the ratings files that go with the titles. */
+/** MovieLens's three layouts, and that of HetRec's Last.fm. `parts` matches the ratings files that go with the titles. */
 const LAYOUTS = [
   { ratings: 'u.data', parts: /^u(\.data|\w\.(base|test))$/, titles: 'u.item' },
   { ratings: 'ratings.dat', parts: /^(ratings.*\.dat|r\w\.(train|test))$/, titles: 'movies.dat' },
   { ratings: 'ratings.csv', parts: /^(ratings|train).*\.csv$/, titles: 'movies.csv' },
+  { ratings: 'user_artists.dat', parts: /^user_artists\.dat$/, titles: 'artists.dat' },
 ];
 /** ML-10M's movies.dat is UTF-8, where ML-1M's is Latin-1. Only ML-10M has this file or folder. */
 const ML_10M = { file: 'tags.dat', folder: /ml-10m[^/\\]*[/\\][^/\\]*$/i };
@@ -68,6 +69,10 @@ async function filesFor(folder: Folder, name: string): Promise<RatingFiles> {
   const wanted = LAYOUTS.find(({ parts }) => parts.test(lowerName(name)))?.titles;
   const titlesName = beside(wanted);
   if (!titlesName) return { ratings };
-  const isUtf8 = wanted === 'movies.csv' || beside(ML_10M.file) !== undefined || ML_10M.folder.test(ratings.path);
+  const isUtf8 =
+    wanted === 'movies.csv' ||
+    wanted === 'artists.dat' ||
+    beside(ML_10M.file) !== undefined ||
+    ML_10M.folder.test(ratings.path);
   return { ratings, titles: { ...(await folder.file(titlesName)), encoding: isUtf8 ? undefined : 'latin1' } };
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../../foundation/input-error.js';
 import { localFile } from '../../foundation/text-file.js';
 import { formatCount, MAX_EDGES, MAX_FILE_BYTES } from '../limits.js';
+import type { Notices } from '../notices.js';
 import type { TableForm } from '../table/form.js';
 import { TRAILING_COMMENT } from '../table/head.js';
 import { idNames } from '../table/header.js';
@@ -34,11 +35,7 @@ function edgesForm(peers: PeerNumbers): TableForm {
 }
 
 /** Pairs of peer ids, one after the other. */
-export async function readEdgeList(
-  path: string,
-  peers: PeerNumbers,
-  notify: (line: string) => void,
-): Promise<number[]> {
+export async function readEdgeList(path: string, peers: PeerNumbers, notices: Notices): Promise<number[]> {
   const edges: number[] = [];
   const linked = new Set<number>();
   const addEdge: RowHandler = (cells) => {
@@ -47,9 +44,9 @@ export async function readEdgeList(
     edges.push(a, b);
     linked.add(a).add(b);
   };
-  await readTable(await localFile(path), edgesForm(peers), addEdge, notify);
+  await readTable(await localFile(path), edgesForm(peers), addEdge, notices);
   if (edges.length === 0) throw new InputError(`${path}: has no edge between two peers of this run`);
   const alone = peers.count - linked.size;
-  if (alone > 0) notify(`${path}: leaves ${formatCount(alone)} of ${formatCount(peers.count)} peers without a link`);
+  if (alone > 0) notices.add(path, `leaves ${formatCount(alone)} of ${formatCount(peers.count)} peers without a link`);
   return edges;
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../foundation/input-error.js';
 import { localFile } from '../../foundation/text-file.js';
 import type { TraceEvent } from '../inputs.js';
 import { formatCount, MAX_FILE_BYTES, MAX_TRACE_EVENTS } from '../limits.js';
+import type { Notices } from '../notices.js';
 import { isOneOrThousand, numberIn, plainId } from '../table/cells.js';
 import { USER_COLUMN } from '../table/columns.js';
 import { quoted, type TableForm } from '../table/form.js';
@@ -43,7 +44,7 @@ export async function readTrace(
   path: string,
   peers: PeerNumbers,
   lastRound: number,
-  notify: (line: string) => void,
+  notices: Notices,
 ): Promise<TraceEvent[]> {
   const events: TraceEvent[] = [];
   const addEvent: RowHandler = ([round, user, state]) => {
@@ -53,9 +54,9 @@ export async function readTrace(
     const peer = peers.peerOf(user);
     if (peer !== null) events.push({ round: numberIn(round), peer, up });
   };
-  await readTable(await localFile(path), TRACE_FORM, addEvent, notify);
+  await readTable(await localFile(path), TRACE_FORM, addEvent, notices);
   const late = events.filter(({ round }) => round > lastRound).length;
-  if (late > 0) notify(`${path}: events after the last round (${lastRound}) are left out: ${formatCount(late)}`);
+  if (late > 0) notices.add(path, `events after the last round (${lastRound}) are left out: ${formatCount(late)}`);
   // Round 0 is the state at the start, which holds before round 1.
   return events.sort((a, b) => a.round - b.round).map((event) => (event.round === 0 ? { ...event, round: 1 } : event));
 }

@@ -5,6 +5,7 @@ import type { TextFile } from '../../foundation/text-file.js';
 import { withRatingFiles } from '../files/locate.js';
 import { MOVIELENS_NAMES, movielensArchive } from '../files/movielens.js';
 import { formatCount } from '../limits.js';
+import type { Notices } from '../notices.js';
 import type { DataSettings } from '../settings.js';
 import { quoted } from '../table/form.js';
 import type { RatingSource } from '../user-ratings.js';
@@ -13,21 +14,21 @@ import { RatingRows } from './rating-rows.js';
 import { readTitles } from './titles.js';
 
 /** The ratings of a named MovieLens set, or of a file, folder or zip, with those of the test file marked. */
-export async function readFileSource(data: DataSettings, notify: (line: string) => void): Promise<RatingSource> {
+export async function readFileSource(data: DataSettings, notices: Notices): Promise<RatingSource> {
   if (data.test !== null && data.split === 'time') {
     throw new InputError('data.split: time has no effect beside data.test, which is already a split');
   }
   const rows = new RatingRows(data.scale, data.split === 'time');
-  const titles = await withRatingFiles(await sourcePath(data, notify), async (files) => {
-    await rows.read(files.ratings, notify);
-    return files.titles && titlesIfReadable(files.titles, notify);
+  const titles = await withRatingFiles(await sourcePath(data, notices), async (files) => {
+    await rows.read(files.ratings, notices);
+    return files.titles && titlesIfReadable(files.titles, notices);
   });
   const trainingRows = rows.ratings.length;
-  if (data.test !== null) await withRatingFiles(data.test, (files) => rows.read(files.ratings, notify));
+  if (data.test !== null) await withRatingFiles(data.test, (files) => rows.read(files.ratings, notices));
 
   for (const ids of [rows.userIds, rows.itemIds]) {
     const pair = ids.lookAlikes();
-    if (pair) notify(`${pair.map(quoted).join(' and ')} look alike, but count as two ${ids.label}s`);
+    if (pair) notices.add(data.source, `${pair.map(quoted).join(' and ')} look alike, but count as two ${ids.label}s`);
   }
 
   const { ratings, overlap } = groupByUser(rows, trainingRows);
@@ -35,15 +36,22 @@ export async function readFileSource(data: DataSettings, notify: (line: string) 
     throw new InputError(`${data.test}: every (user, item) pair is also in ${data.source}; train on the rest alone`);
   }
   if (overlap > 0) {
-    notify(`${data.test}: left out ${formatCount(overlap)} rows whose (user, item) pair is also in ${data.source}`);
+    notices.add(
+      `${data.test}`,
+      `left out ${formatCount(overlap)} rows whose (user, item) pair is also in ${basename(data.source)}`,
+    );
   }
   if (ratings.duplicates > overlap) {
-    notify(`Left out ${formatCount(ratings.duplicates - overlap)} rows whose (user, item) pair has a later row`);
+    notices.add(
+      data.source,
+      `left out ${formatCount(ratings.duplicates - overlap)} rows whose (user, item) pair has a later row`,
+    );
   }
   return {
     name: basename(resolve(data.source)),
     synthetic: false,
     ratings,
+    looksImplicit: rows.hasCounts || ratings.ratings.every((rating) => rating === 1),
     titleOf: titleLookup(rows.titles, titles),
   };
 }
@@ -53,9 +61,9 @@ function titleLookup(own: Map<string, string>, listed?: Map<string, string>): (i
   return (itemId) => own.get(itemId) ?? listed?.get(itemId) ?? '';
 }
 
-async function sourcePath({ source, url }: DataSettings, notify: (line: string) => void): Promise<string> {
+async function sourcePath({ source, url }: DataSettings, notices: Notices): Promise<string> {
   const archive = movielensArchive(source, url);
-  if (archive) return (await import('../files/archive-cache.js')).cachedArchive(archive, notify);
+  if (archive) return (await import('../files/archive-cache.js')).cachedArchive(archive, notices.progress);
   const names = MOVIELENS_NAMES.join(', ');
   if (url !== null) throw new InputError(`data.url needs one of ${names} in data.source, which is ${source}`);
   if (/^([\w-]+|https?:.*)$/.test(source) && !existsSync(source)) {
@@ -65,15 +73,12 @@ async function sourcePath({ source, url }: DataSettings, notify: (line: string) 
 }
 
 /** No result depends on titles, and nobody asked for this file, so a fault in it must not stop a run. */
-async function titlesIfReadable(
-  file: TextFile,
-  notify: (line: string) => void,
-): Promise<Map<string, string> | undefined> {
+async function titlesIfReadable(file: TextFile, notices: Notices): Promise<Map<string, string> | undefined> {
   try {
     return await readTitles(file);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    notify(`Going on without titles: ${error.message}`);
+    notices.add(file.path, `going on without titles: ${error.message.replace(file.path, basename(file.path))}`);
     return undefined;
   }
 }

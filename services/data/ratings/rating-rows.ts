@@ -2,8 +2,9 @@ import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
 import type { RatingScale } from '../../recommender/profile.js';
 import { MAX_FILE_BYTES, MAX_RATINGS } from '../limits.js';
+import type { Notices } from '../notices.js';
 import { isNumber } from '../table/cells.js';
-import { ITEM_COLUMN, RATING_COLUMN, TIME_COLUMN, TITLE_COLUMN, USER_COLUMN } from '../table/columns.js';
+import { COUNT_NAMES, ITEM_COLUMN, RATING_COLUMN, TIME_COLUMN, TITLE_COLUMN, USER_COLUMN } from '../table/columns.js';
 import type { TableForm } from '../table/form.js';
 import { RatingParser } from '../table/rating-parser.js';
 import { type RowHandler, readTable } from '../table/read-table.js';
@@ -34,6 +35,7 @@ export class RatingRows {
   readonly items = new Column(Uint32Array);
   readonly ratings = new Column(Float64Array);
   readonly times?: Column;
+  hasCounts = false;
   /** By item id, where the ratings have a column of titles. */
   readonly titles = new Map<string, string>();
 
@@ -44,7 +46,7 @@ export class RatingRows {
     if (withTimes) this.times = new Column(Float64Array);
   }
 
-  async read(file: TextFile, notify: (line: string) => void): Promise<void> {
+  async read(file: TextFile, notices: Notices): Promise<void> {
     const { userIds, itemIds, scale } = this;
     const parser = new RatingParser();
     const addRow: RowHandler = (cells, line) => {
@@ -61,7 +63,18 @@ export class RatingRows {
         this.titles.set(itemIds.ids[item], structuredClone(cells[4]));
       }
     };
-    await readTable(file, { ...RATINGS_FORM, maxRows: MAX_RATINGS - this.ratings.length }, addRow, notify);
+    const before = this.ratings.length;
+    const form = { ...RATINGS_FORM, maxRows: MAX_RATINGS - before };
+    try {
+      const names = await readTable(file, form, addRow, notices);
+      this.hasCounts ||= COUNT_NAMES.includes(names[2]?.toLowerCase());
+    } catch (error) {
+      const lacksRating =
+        error instanceof InputError && /^[^"]*"[^,]*, [^,]*" is not a row .* named rating$/.test(error.message);
+      if (!lacksRating) throw error;
+      const pairs = { ...form, columns: [USER_COLUMN, ITEM_COLUMN], unnamedColumns: 2 };
+      await readTable(file, pairs, ([user, item], line) => addRow([user, item, '1', '', ''], line), notices);
+    }
     parser.refuseDoubtful(file.path);
   }
 }

@@ -26,11 +26,14 @@ export const ITEM_COLUMN: TableColumn = {
   ],
 };
 
+export const COUNT_NAMES = ['weight', 'plays', 'playcount', 'count', 'listens', 'clicks', 'views'];
+
 export const RATING_COLUMN: TableColumn = {
   label: 'rating',
   names: [
     ...['rating', 'yourrating', 'myrating', 'userrating', 'bookrating', 'movierating', 'starrating', 'ratings'],
     ...['score', 'myscore', 'stars', 'overall', 'rate', 'vote', 'grade', 'preference', 'value', 'rui', 'r'],
+    ...COUNT_NAMES,
   ],
   accepts: (cell) => Math.abs(numberIn(cell)) <= MAX_RATING_SIZE,
 };

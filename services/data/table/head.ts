@@ -24,6 +24,8 @@ export interface Layout {
   readonly firstLine: number;
   /** Where each of the form's columns lies, or −1. */
   readonly positions: readonly number[];
+  /** What the header calls them. */
+  readonly names?: readonly string[];
   readonly minWidth: number;
   /** Any cell beyond this must be empty. */
   readonly maxWidth: number;

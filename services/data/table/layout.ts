@@ -79,6 +79,7 @@ function layoutUnder(
     separator,
     firstLine: header.line + 1,
     positions,
+    names: named.map((position) => header.cells[position] ?? ''),
     minWidth: Math.max(...positions) + 1,
     maxWidth: header.width + shift,
     hashLeadsIds: allBeginWithHash(below),

@@ -1,6 +1,7 @@
 import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
 import { formatCount, MAX_ROW_CHARACTERS } from '../limits.js';
+import type { Notices } from '../notices.js';
 import { marksMissingValue } from './cells.js';
 import { fits, quoted, refusalAt, requiredColumns, type TableForm } from './form.js';
 import { COMMENT_MARK, type Layout } from './head.js';
@@ -19,8 +20,9 @@ export async function readTable(
   file: TextFile,
   form: TableForm,
   onRow: RowHandler,
-  notify?: (line: string) => void,
-): Promise<void> {
+  notices?: Notices,
+): Promise<readonly string[]> {
+  let names: readonly string[] = [];
   let reader: RowReader | undefined;
   for await (const block of lineBlocks(file, form.maxBytes)) {
     const text = form.remarks ? block.replace(form.remarks, '') : block;
@@ -29,11 +31,14 @@ export async function readTable(
       continue;
     }
     const layout = findLayout(file.path, text, form);
-    for (const line of layout.titleLines) notify?.(`${file.path}, line ${line}: skipped as a title`);
+    const titles = layout.titleLines.length;
+    if (titles > 0) notices?.add(file.path, `lines skipped as a title: ${titles}`);
+    names = layout.names ?? [];
     reader = new RowReader(file.path, form, layout, onRow);
     reader.read(fromLine(text, layout.firstLine));
   }
   reader?.finish();
+  return names;
 }
 
 function fromLine(text: string, line: number): string {
