@@ -9,8 +9,8 @@ import type { Experiment } from '../scenario/schema.js';
 import { accuracy } from './accuracy.js';
 import { CentralServer } from './central-server.js';
 import { neighbourQuality } from './neighbourhoods.js';
-import { NOT_EVALUATED, type Quality, type Reference } from './quality.js';
-import { rankingQuality } from './ranking.js';
+import { NO_REFERENCE, NOT_EVALUATED, type Quality, type Reference } from './quality.js';
+import { rankingQuality, relevantRatingOf } from './ranking.js';
 import { Ratio } from './ratio.js';
 import { Yardstick } from './yardstick.js';
 
@@ -68,7 +68,7 @@ export class Evaluator {
       }
       await breathe();
     }
-    return { userMeanMae: userMean.value, globalMae: global.value, allProfilesMae: allProfiles.value };
+    return { ...NO_REFERENCE, userMeanMae: userMean.value, globalMae: global.value, allProfilesMae: allProfiles.value };
   }
 
   /** Takes pairs of a tracked peer and one that it was compared with. */
@@ -85,13 +85,13 @@ export class Evaluator {
   }
 
   score(round: number, attendance: Attendance, received: readonly Answer[]): Quality {
-    const { test, scale } = this.dataset;
+    const { test } = this.dataset;
     const { rounds, evaluation } = this.experiment;
     // In order of id, so that sums do not depend on which pod answered first.
     const answers = received.filter(({ peer }) => attendance.online[peer]).sort((a, b) => a.peer - b.peer);
     const yardstick = this.yardstickAt(round, attendance);
     const sampledShare = this.sample.length / test.length;
-    const relevantRating = evaluation.relevantRating ?? scale.min + 0.75 * (scale.max - scale.min);
+    const relevantRating = relevantRatingOf(this.experiment, this.dataset);
     return {
       ...NOT_EVALUATED,
       ...accuracy(answers, test, yardstick, sampledShare),

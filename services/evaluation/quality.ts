@@ -2,6 +2,8 @@
 export interface Quality {
   testRatings: number | null;
   userMeanMae: number | null;
+  /** Of the overall mean plus shrunk item and user offsets. */
+  biasMae: number | null;
   globalMae: number | null;
   mae: number | null;
   rmse: number | null;
@@ -22,15 +24,25 @@ export interface Quality {
   /** Half-widths of 95% intervals, when only a sample of the peers is evaluated. */
   maeError: number | null;
   recallError: number | null;
-  /** Ranking quality at `evaluation.listLength`, in the last round only. */
+  /** The evaluated peers with a relevant test item, whose lists the figures below cover. Null in a round without lists. */
+  rankedPeers: number | null;
   precisionAtN: number | null;
   recallAtN: number | null;
   ndcgAtN: number | null;
+  /** The nDCG of the most-liked training items that a user has not rated. */
+  popularNdcg: number | null;
+  /** The nDCG of the run's ranker on the exact neighbours. */
+  globalNdcg: number | null;
+  /** The share of all items that is in some list. */
+  catalogueCoverage: number | null;
+  /** The mean, over listed items, of the share of users who rated the item in training. */
+  listPopularity: number | null;
 }
 
 export const NOT_EVALUATED: Quality = {
   testRatings: null,
   userMeanMae: null,
+  biasMae: null,
   globalMae: null,
   mae: null,
   rmse: null,
@@ -47,14 +59,39 @@ export const NOT_EVALUATED: Quality = {
   profilesHeld: null,
   peakProfiles: null,
   evaluatedPeers: null,
+  rankedPeers: null,
   precisionAtN: null,
   recallAtN: null,
   ndcgAtN: null,
+  popularNdcg: null,
+  globalNdcg: null,
+  catalogueCoverage: null,
+  listPopularity: null,
 };
 
 /** The yardsticks with every peer online and every rating revealed. */
 export interface Reference {
   userMeanMae: number | null;
+  biasMae: number | null;
   globalMae: number | null;
   allProfilesMae: number | null;
+  popularNdcg: number | null;
 }
+
+export const NO_REFERENCE: Reference = {
+  userMeanMae: null,
+  biasMae: null,
+  globalMae: null,
+  allProfilesMae: null,
+  popularNdcg: null,
+};
+
+/** The last round's quality over parts of the evaluated peers. Parts without a peer are left out. */
+export interface Breakdown {
+  /** By how many training ratings a user has, both bounds included, fewest first. */
+  readonly byRatings: readonly ({ minRatings: number; maxRatings: number } & Quality)[];
+  /** Empty in a run without roles. */
+  readonly byRole: readonly ({ role: string } & Quality)[];
+}
+
+export const NO_BREAKDOWN: Breakdown = { byRatings: [], byRole: [] };

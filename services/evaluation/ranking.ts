@@ -1,7 +1,13 @@
+import type { Dataset } from '../data/inputs.js';
 import type { Answer } from '../host/contract.js';
 import type { Profile } from '../recommender/profile.js';
+import type { Experiment } from '../scenario/schema.js';
 import type { Quality } from './quality.js';
 import { Ratio } from './ratio.js';
+
+export function relevantRatingOf({ evaluation }: Experiment, { scale }: Dataset): number {
+  return evaluation.relevantRating ?? scale.min + 0.75 * (scale.max - scale.min);
+}
 
 function discount(place: number): number {
   return 1 / Math.log2(place + 2);

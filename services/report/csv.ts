@@ -4,7 +4,7 @@ import { bounds, type Estimate } from './estimate.js';
 import { finalEstimate, type Group } from './groups.js';
 import { differingKeys, type Section, settingText } from './settings.js';
 
-type Column = Exclude<keyof Round, 'ledger'>;
+type Column = Exclude<keyof Round, 'ledger' | 'counters'>;
 
 /** A point of a sweep in its last round. */
 export interface PointSummary {
@@ -18,7 +18,7 @@ export interface PointSummary {
 
 function columnsOf(groups: readonly Group[]): Column[] {
   const keys = groups.flatMap(({ runs }) => runs.flatMap(({ final }) => Object.keys(final ?? {})));
-  return [...new Set(keys)].filter((key) => key !== 'ledger') as Column[];
+  return [...new Set(keys)].filter((key) => key !== 'ledger' && key !== 'counters') as Column[];
 }
 
 export function summarise(groups: readonly Group[]): PointSummary[] {

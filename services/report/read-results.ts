@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { InputError } from '../foundation/input-error.js';
 import { readTextFile } from '../foundation/text-file.js';
 import { FORMAT_VERSION, type Result } from '../run/result.js';
+import { upgradeResult } from '../run/upgrade.js';
 import { picturedRun } from './plots/overlay.js';
 import { isSection } from './settings.js';
 
@@ -17,6 +18,7 @@ const links = z.array(z.tuple([number, number, number])).nullable();
 const round = z
   .object({
     ...all(number, 'round', 'online', 'timeouts', 'messages', 'bytes', 'peakMessages', 'peakBytes'),
+    counters: z.record(text, number).optional(),
     ledger: object({ complete: z.boolean() }),
   })
   .catchall(number.nullable());
@@ -68,7 +70,7 @@ async function readResult(file: string): Promise<Result> {
   }
   const [issue] = resultShape.safeParse(document).error?.issues ?? [];
   if (issue) throw refuse(`${issue.path.join('.')}: ${issue.message}`);
-  return document as unknown as Result;
+  return upgradeResult(document as unknown as Result);
 }
 
 /** Only one overlay is drawn, so the others are let go: a large sweep's would not fit in memory. */

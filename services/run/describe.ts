@@ -1,18 +1,23 @@
 import type { Dataset } from '../data/inputs.js';
+import { relevantRatingOf } from '../evaluation/ranking.js';
 import type { Profile } from '../recommender/profile.js';
 import { Similarity, type SimilaritySettings } from '../recommender/similarity/similarity.js';
+import type { Experiment } from '../scenario/schema.js';
 import type { OverlayLink, Result } from './result.js';
 
 export const MAX_PICTURED_PEERS = 1500;
 const MAX_PICTURED_LINKS = 20_000;
 
-export function describeData({ name, synthetic, train, test, itemIds, duplicates, digest }: Dataset): Result['data'] {
+export function describeData(dataset: Dataset, experiment: Experiment): Result['data'] {
+  const { name, synthetic, train, test, itemIds, duplicates, digest, scale } = dataset;
   const [trainingRatings, testRatings] = [train, test].map((part) =>
     part.reduce((sum, { items }) => sum + items.length, 0),
   );
   const [users, items, ratings] = [train.length, itemIds.length, trainingRatings + testRatings];
   const sparsity = 1 - ratings / (users * items);
-  return { name, synthetic, users, items, ratings, trainingRatings, testRatings, duplicates, sparsity, digest };
+  const counts = { users, items, ratings, trainingRatings, testRatings, duplicates, sparsity };
+  const relevantRating = relevantRatingOf(experiment, dataset);
+  return { name, synthetic, ...counts, digest, feedback: 'ratings', scale, relevantRating };
 }
 
 export function describeDegrees(links: readonly (readonly number[])[]): { edges: number; degrees: [number, number][] } {

@@ -1,10 +1,12 @@
 import { availableParallelism } from 'node:os';
+import { NO_BREAKDOWN, NO_REFERENCE } from '../evaluation/quality.js';
 import { messageOf, stackOf } from '../foundation/input-error.js';
 import { packageVersion } from '../foundation/package.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import type { Experiment } from '../scenario/schema.js';
-import { recoveryFrom } from './recovery.js';
+import { withRecovery } from './recovery.js';
 import { type BackendName, FORMAT_VERSION, type Result, type Round, type Status } from './result.js';
+import { upgradeResult } from './upgrade.js';
 
 type Summary = Omit<Result, 'rounds' | 'final' | 'events'>;
 
@@ -21,6 +23,7 @@ export function openingEntry(experiment: Experiment, on: BackendName): Entry {
     formatVersion: FORMAT_VERSION,
     status: 'interrupted',
     error: 'the run had not finished',
+    notices: [],
     experiment,
     environment: {
       kindred: packageVersion(),
@@ -31,7 +34,8 @@ export function openingEntry(experiment: Experiment, on: BackendName): Entry {
       startedAt: new Date().toISOString(),
     },
     data: null,
-    reference: { userMeanMae: null, globalMae: null, allProfilesMae: null },
+    reference: NO_REFERENCE,
+    breakdown: NO_BREAKDOWN,
     testbed: { overloaded: false, warnings: [] },
     timing: { totalSeconds: 0, protocolSeconds: 0, evaluationSeconds: 0 },
     topology: null,
@@ -51,14 +55,13 @@ export function assembleResult(entries: readonly Entry[]): Result {
   );
   const rounds = entries.flatMap((entry) => entry.round ?? []);
   const events = entries.flatMap((entry) => entry.events ?? []);
-  const eventRounds = new Set(events.map(({ round }) => round));
-  return {
+  return upgradeResult({
     ...summary,
     final: rounds.at(-1) ?? null,
-    events: events.map((event) => ({ ...event, recovery: recoveryFrom(event, rounds, eventRounds) })),
+    events: withRecovery(events, rounds, summary.experiment),
     rounds,
     topology,
-  };
+  });
 }
 
 /** The entry for a run that threw. A signal's reason says who stopped it. */

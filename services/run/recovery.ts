@@ -1,29 +1,159 @@
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
-import type { RecordedEvent, Round } from './result.js';
+import type { Experiment } from '../scenario/schema.js';
+import type { RecordedEvent, Recovery, Round } from './result.js';
 
-const RECALL_TOLERANCE = 0.05;
+/** Recall is steady if, over at least this many rounds, it spreads and climbs by no more than these shares of itself. */
+const STEADY = { rounds: 3, spread: 0.05, climb: 0.02 };
+/** Recall is back when a tenth of the loss is left, but a shortfall counts from 2% of the level, and always from 5%. */
+const SHORTFALL = { ofLoss: 0.1, least: 0.02, most: 0.05 };
 
-/**
- * A run has recovered from an event in the round from which its recall stays within 0.05 of the best before the event,
- * until another event or the end. The rounds and messages are counted from the event's round up to and including that one.
- */
-export function recoveryFrom(
-  event: ChurnEvent,
-  rounds: readonly Round[],
-  eventRounds: ReadonlySet<number>,
-): RecordedEvent['recovery'] {
-  const before = rounds.slice(0, event.round - 1);
-  const after = rounds.slice(event.round - 1);
-  const best = before.reduce((most, { recall }) => Math.max(most, recall ?? -1), -1);
-  if (best < 0 || after.every(({ evaluatedPeers }) => evaluatedPeers === null)) return 'not measured';
-  let recovered: Round | undefined;
-  for (const round of after) {
-    if (recovered && eventRounds.has(round.round)) break;
-    if (round.recall !== null) recovered = round.recall >= best - RECALL_TOLERANCE ? (recovered ?? round) : undefined;
+const UNKNOWN = { recallBefore: null, lowestRecall: null, repair: null };
+
+type Measured = Pick<Round, 'round' | 'recall' | 'messages'>;
+type Reading = Pick<Round, 'round'> & { recall: number };
+
+/** An event that strikes the network, as opposed to the return or heal that undoes one. */
+interface Blow {
+  readonly event: ChurnEvent;
+  /** The round from which its peers are back and connected; Infinity if the run never saw that. */
+  readonly endsAt: number;
+  /** The recall to get back to. */
+  readonly level: number | null;
+}
+
+/** Judges each event by the rules under "Recovery" in docs/results.md. The events are in order of time. */
+export function withRecovery(
+  events: readonly ChurnEvent[],
+  rounds: readonly Measured[],
+  experiment: Pick<Experiment, 'churn' | 'network'>,
+): RecordedEvent[] {
+  const history = new History(events, rounds);
+  const causes = new Map<ChurnEvent, Blow>();
+  for (const event of events) {
+    if (causes.has(event)) continue;
+    const undoings = undoingsOf(event, events, experiment, (later) => !causes.has(later));
+    const blow = history.addBlow(event, undoings.endsAt);
+    for (const related of [event, ...undoings.events]) causes.set(related, blow);
   }
-  if (recovered === undefined) return 'not recovered';
-  return {
-    rounds: recovered.round - event.round + 1,
-    messages: recovered.messages - before[before.length - 1].messages,
-  };
+  return events.map((event) => ({ ...event, ...history.judge(event, causes.get(event) as Blow) }));
+}
+
+/** The returns or the heal that belong to an event, and the round by which they have undone all of it. */
+function undoingsOf(
+  event: ChurnEvent,
+  events: readonly ChurnEvent[],
+  { churn, network }: Pick<Experiment, 'churn' | 'network'>,
+  isUnclaimed: (event: ChurnEvent) => boolean,
+): { events: ChurnEvent[]; endsAt: number } {
+  const { kind, round } = event;
+  const later = events.slice(events.indexOf(event) + 1);
+  if (kind === 'pod-kill') {
+    const returns = event.pods.map((pod) => later.find((it) => it.kind === 'pod-return' && it.pods.includes(pod)));
+    const endsAt = Math.max(...returns.map((it) => it?.round ?? Infinity));
+    return { events: returns.flatMap((it) => (it && isUnclaimed(it) ? it : [])), endsAt };
+  }
+  if (kind !== 'mass-exit' && kind !== 'partition') return { events: [], endsAt: round };
+  // Events of one kind and round are recorded in the order of their settings.
+  const place = events.filter((it) => it.kind === kind && it.round === round).indexOf(event);
+  const [undoneBy, duration] =
+    kind === 'mass-exit'
+      ? ['mass-return', churn.exits.filter((exit) => exit.round === round)[place]?.downtimeRounds]
+      : ['heal', network.partitions.filter((partition) => partition.round === round)[place]?.rounds];
+  const endsAt = round + (duration ?? Infinity);
+  const undoing = later.find(
+    (it) => it.kind === undoneBy && it.round === endsAt && it.peers === event.peers && isUnclaimed(it),
+  );
+  return undoing ? { events: [undoing], endsAt } : { events: [], endsAt: Infinity };
+}
+
+/** A run's recall over time, and the blows that it took. */
+class History {
+  private readonly readings: Reading[];
+  private readonly blows: Blow[] = [];
+
+  constructor(
+    private readonly events: readonly ChurnEvent[],
+    private readonly rounds: readonly Measured[],
+  ) {
+    this.readings = rounds.flatMap(({ round, recall }) => (recall === null ? [] : { round, recall }));
+  }
+
+  /** One that strikes amid the effects of an earlier one must not be judged by the recall that is left. */
+  addBlow(event: ChurnEvent, endsAt: number): Blow {
+    const before = this.readings.filter(({ round }) => round < event.round);
+    const isOverlapping = this.blows.some((earlier) => earlier.endsAt >= event.round && earlier.endsAt < Infinity);
+    const calmSince = this.events.findLast(({ round }) => round < event.round)?.round ?? 0;
+    const steady = isOverlapping ? null : steadyLevel(before.filter(({ round }) => round >= calmSince));
+    const inherited = this.blows.at(-1)?.level ?? null;
+    const level = steady ?? (inherited === null ? null : Math.max(inherited, before[before.length - 1].recall));
+    this.blows.push({ event, endsAt, level });
+    return this.blows[this.blows.length - 1];
+  }
+
+  judge(event: ChurnEvent, { event: cause, endsAt, level }: Blow): Omit<RecordedEvent, keyof ChurnEvent> {
+    const unmeasured = (reason: string) => ({ ...UNKNOWN, recovery: 'not measured' as const, reason });
+    if (this.readings.length === 0) return unmeasured('the run has no neighbour recall');
+    if (level === null) return unmeasured('recall had no steady level before');
+    const cuts = this.blows.filter((blow) => blow.endsAt < Infinity || blow.event.round >= cause.round);
+    const isWhole = (round: number): boolean => cuts.every((cut) => round < cut.event.round || round >= cut.endsAt);
+    const back = this.firstLasting(cause.round, level, (round) => round >= event.round && isWhole(round));
+    // Across a partition, recall stays high on profiles that can no longer be reached: that is no repair.
+    const isSplit = (round: number): boolean =>
+      this.blows.some((blow) => blow.event.kind === 'partition' && round >= blow.event.round && round < blow.endsAt);
+    const repaired =
+      event === cause ? this.firstLasting(cause.round, level, (round) => round < endsAt && !isSplit(round)) : undefined;
+    const since = this.readings.filter(({ round }) => round >= event.round && round <= (back ?? Infinity));
+    const figures = {
+      recallBefore: level,
+      lowestRecall: since.length === 0 ? null : since.reduce((least, { recall }) => Math.min(least, recall), 1),
+      repair: repaired === undefined ? null : this.costOf(event, repaired),
+    };
+    if (back !== undefined) return { ...figures, recovery: this.costOf(event, back), reason: null };
+    const lost = (reason: string) => ({ ...figures, recovery: 'not recovered' as const, reason });
+    if (endsAt === Infinity) return lost(cause.kind === 'partition' ? 'it never healed' : 'its peers never returned');
+    if (!isWhole(this.rounds.length)) return lost('another cut lasted to the end');
+    const last = since.at(-1);
+    if (last && last.recall < floorOf(level, figures.lowestRecall ?? level)) return lost('recall stayed lower');
+    return { ...figures, recovery: 'not measured', reason: 'too few rounds were evaluated after it' };
+  }
+
+  /** The first eligible round from which recall is back in two readings or more, and until the next event or the end. */
+  private firstLasting(from: number, level: number, isEligible: (round: number) => boolean): number | undefined {
+    const eventRounds = this.events.map(({ round }) => round);
+    let [lowest, nextEvent] = [level, 0];
+    let spell: { start: number; readings: number } | undefined;
+    for (const { round, recall } of this.readings) {
+      if (round < from) continue;
+      for (; eventRounds[nextEvent] <= round; nextEvent++) {
+        if (spell && spell.readings > 1) return spell.start;
+        spell = undefined;
+      }
+      lowest = Math.min(lowest, recall);
+      const isBack = isEligible(round) && recall >= floorOf(level, lowest);
+      spell = isBack ? { start: spell?.start ?? round, readings: (spell?.readings ?? 0) + 1 } : undefined;
+    }
+    return spell && spell.readings > 1 ? spell.start : undefined;
+  }
+
+  private costOf(event: ChurnEvent, round: number): Recovery {
+    const messages = this.rounds[round - 1].messages - this.rounds[event.round - 2].messages;
+    return { rounds: round - event.round + 1, messages };
+  }
+}
+
+/** The highest of the latest readings, if they are steady and above 0. */
+function steadyLevel(readings: readonly Reading[]): number | null {
+  const last = readings.at(-1);
+  const first = last ? readings.findLastIndex(({ round }) => round <= last.round - STEADY.rounds + 1) : -1;
+  if (!last || first < 0) return null;
+  const recalls = readings.slice(first).map(({ recall }) => recall);
+  const level = Math.max(...recalls);
+  const isSteady =
+    level - Math.min(...recalls) <= STEADY.spread * level && last.recall - recalls[0] <= STEADY.climb * level;
+  return isSteady && level > 0 ? level : null;
+}
+
+function floorOf(level: number, lowest: number): number {
+  const { ofLoss, least, most } = SHORTFALL;
+  return level - Math.min(most * level, Math.max(least * level, ofLoss * (level - lowest)));
 }

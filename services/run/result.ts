@@ -1,8 +1,9 @@
-import type { Quality, Reference } from '../evaluation/quality.js';
+import type { Breakdown, Quality, Reference } from '../evaluation/quality.js';
+import type { RatingScale } from '../recommender/profile.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import type { Experiment } from '../scenario/schema.js';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export type BackendName = 'sim' | 'local' | 'cluster';
 export type Status = 'complete' | 'interrupted' | 'failed';
@@ -38,6 +39,8 @@ export interface Round extends Quality {
   /** The most that any one peer sent and received in this round. */
   peakMessages: number;
   peakBytes: number;
+  /** What the protocol counted in this round, under names of its own. */
+  counters: Record<string, number>;
   ledger: Ledger;
 }
 
@@ -47,17 +50,28 @@ export interface Recovery {
 }
 
 export interface RecordedEvent extends ChurnEvent {
+  /** Until every peer that was cut off is back, and so is recall. */
   recovery: Recovery | 'not recovered' | 'not measured';
+  /** Why there is no recovery, as a phrase such as "it never healed". */
+  reason: string | null;
+  /** The steady level that recall must get back to, and its lowest until it did. */
+  recallBefore: number | null;
+  lowestRecall: number | null;
+  /** For a pod kill or a mass exit: until those who stayed had that level among themselves, with the others still away. */
+  repair: Recovery | null;
 }
 
 /** From, to, and the similarity of the two. */
 export type OverlayLink = [number, number, number];
 
 export interface Result {
-  formatVersion: typeof FORMAT_VERSION;
+  /** Of the Kindred that ran it. Some figures meant something else in format 1: see docs/results.md. */
+  formatVersion: 1 | typeof FORMAT_VERSION;
   status: Status;
   /** Why the run is not complete. */
   error: string | null;
+  /** What a reader must know before quoting the figures: about the data, and about a run that means nothing. */
+  notices: string[];
   experiment: Experiment;
   environment: { kindred: string; node: string; platform: string; cores: number; on: BackendName; startedAt: string };
   /** Null, like `topology`, only if the run ended before its data was loaded. */
@@ -73,6 +87,11 @@ export interface Result {
     duplicates: number;
     sparsity: number;
     digest: string;
+    feedback: 'ratings' | 'implicit';
+    /** Null, like `relevantRating`, only in format 1. */
+    scale: RatingScale | null;
+    /** A test rating this high or higher is relevant to a list. */
+    relevantRating: number | null;
   } | null;
   topology: {
     edges: number;
@@ -86,6 +105,8 @@ export interface Result {
   rounds: Round[];
   /** The last round; null if none finished. */
   final: Round | null;
+  /** Empty unless the last round finished. */
+  breakdown: Breakdown;
   events: RecordedEvent[];
   /** Whether the machines, and not the experiment, may have shaped the numbers. */
   testbed: { overloaded: boolean; warnings: string[] };

@@ -74,7 +74,7 @@ export class Run {
     const links = this.deployment.residents.map((resident) => resident.links);
     const before = pictureOverlay(links, inputs.dataset.train, experiment.similarity);
     const topology = { ...describeDegrees(links), before, after: null };
-    await record({ summary: { data: describeData(inputs.dataset), topology } });
+    await record({ summary: { data: describeData(inputs.dataset, experiment), topology } });
     await fleet.load(this.deployment);
     // The exact search can take minutes, in which probes, heartbeats and a request to stop must still be heard.
     let breathedMs = performance.now();

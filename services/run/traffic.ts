@@ -4,7 +4,7 @@ import type { Ledger, Round } from './result.js';
 
 type Traffic = Pick<
   Round,
-  'timeouts' | 'reach' | 'searchMs' | 'messages' | 'bytes' | 'peakMessages' | 'peakBytes' | 'ledger'
+  'timeouts' | 'reach' | 'searchMs' | 'messages' | 'bytes' | 'peakMessages' | 'peakBytes' | 'counters' | 'ledger'
 >;
 
 /** Adds up the hosts' reports of a round, on top of the totals of the round before. */
@@ -32,6 +32,7 @@ export function trafficOf({ reports, complete }: RoundOutcome, online: number, b
     bytes: (before?.bytes ?? 0) + sentBytes,
     peakMessages: Math.max(0, ...reports.map((report) => report.peakMessages)),
     peakBytes: Math.max(0, ...reports.map((report) => report.peakBytes)),
+    counters: {},
     ledger: {
       sent,
       overWire: sum((report) => report.forwarded),

@@ -23,7 +23,7 @@ test.each([
   ['{"name": "package"}', /is no Kindred result \(it has no formatVersion/],
   ['{"formatVersion": 1, "rou', /not JSON, or is cut short/],
   [JSON.stringify({ ...fixture(), rounds: [{}] }), /is no Kindred result \(rounds\.0/],
-  ['{"formatVersion": 2}', /formatVersion 2.*upgrade/],
+  ['{"formatVersion": 3}', /formatVersion 3.*upgrade/],
 ])('what is no readable result is refused (%#)', async (text, cause) => {
   const cwd = scratch();
   writeFileSync(join(cwd, 'a.json'), text);

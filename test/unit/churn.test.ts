@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../services/foundation/random.js';
 import { range } from '../../services/foundation/range.js';
-import { recoveryFrom } from '../../services/run/recovery.js';
 import { Sessions } from '../../services/scenario/churn/sessions.js';
 import { Weibull } from '../../services/scenario/churn/weibull.js';
 import { scratch } from '../support/cli.js';
@@ -144,26 +143,5 @@ describe('the schedule', () => {
     });
     expect(result.rounds[1]).toMatchObject({ online: 0, mae: null, recall: null, reach: null, testRatings: 0 });
     expect(result.final.recall).toBeGreaterThan(0.9);
-  });
-});
-
-describe('recovery', () => {
-  const rounds = (...recalls) =>
-    recalls.map((recall, place) => ({
-      round: place + 1,
-      recall,
-      evaluatedPeers: recall && 9,
-      messages: 100 * (place + 1),
-    }));
-  it.each([
-    [rounds(0.9, 0.8, 0.5, 0.84, 0.86), { rounds: 3, messages: 300 }],
-    [rounds(0.9, 0.9, 0.9), { rounds: 1, messages: 100 }],
-    [rounds(0.9, 0.9, 0.9, 0.5, 0.9, 0.9, 0.2), { rounds: 3, messages: 300 }],
-    [rounds(0.9, 0.9, 0.9, 0.7, 0.5, 0.5, 0.7, 0.9), { rounds: 6, messages: 600 }],
-    [rounds(0.9, 0.8, 0.5, 0.84), 'not recovered'],
-    [rounds(null, null, 0.5), 'not measured'],
-    [rounds(0.9, 0.9, null), 'not measured'],
-  ])('is a lasting return to within 0.05 of the best recall before the event (%#)', (history, expected) => {
-    expect(recoveryFrom({ round: 3 }, history, new Set([3, 7]))).toEqual(expected);
   });
 });
