@@ -1,6 +1,6 @@
 import { BestFirst } from '../recommender/best-first.js';
 import { bySimilarity, type HeldProfile, type Profile } from '../recommender/profile.js';
-import { Similarity, type SimilaritySettings } from '../recommender/similarity/similarity.js';
+import type { Measure } from '../recommender/similarity/similarity.js';
 import { SimilarityIndex } from './similarity-index.js';
 
 /** The paper's Figure 5.1 asks whether neighbours are among this many most similar peers. */
@@ -8,7 +8,6 @@ export const WIDER_TOP = 50;
 
 /** What a server that holds every profile would find: the yardstick for recall and for MAE. */
 export class CentralServer {
-  private readonly measure: Similarity;
   private readonly index: SimilarityIndex;
   /** Each peer's best few of everyone, with spares, so that churn seldom calls for a new search. */
   private readonly shortlists = new Map<number, BestFirst>();
@@ -16,10 +15,9 @@ export class CentralServer {
 
   constructor(
     readonly profiles: readonly Profile[],
-    settings: SimilaritySettings,
+    private readonly measure: Measure,
     private readonly k: number,
   ) {
-    this.measure = new Similarity(settings);
     this.index = new SimilarityIndex(profiles, this.measure);
     this.shortlistLength = Math.max(3 * k, WIDER_TOP) + 20;
   }

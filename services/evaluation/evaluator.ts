@@ -5,6 +5,7 @@ import type { Answer, Question } from '../host/contract.js';
 import { ProbeLog } from '../host/probe-log.js';
 import { revealedProfile } from '../host/reveal.js';
 import type { Predictor } from '../recommender/predictors/predictor.js';
+import type { Recommender } from '../recommender/recommender.js';
 import type { Experiment } from '../scenario/schema.js';
 import { accuracy } from './accuracy.js';
 import { CentralServer } from './central-server.js';
@@ -38,8 +39,9 @@ export class Evaluator {
   constructor(
     private readonly experiment: Experiment,
     private readonly dataset: Dataset,
+    private readonly recommender: Recommender,
   ) {
-    const { seed, evaluation, protocol, similarity } = experiment;
+    const { seed, evaluation, protocol } = experiment;
     const population = dataset.train.length;
     const automatic = population <= ALL_EVALUATED_UP_TO ? population : AUTO_SAMPLE;
     const size =
@@ -51,7 +53,7 @@ export class Evaluator {
     this.tracked = drawn.slice(0, MAX_TRACKED);
     this.probeLog = new ProbeLog(this.tracked, population);
     this.threshold = typeof protocol.threshold === 'number' ? protocol.threshold : undefined;
-    const server = new CentralServer(dataset.train, similarity, protocol.k);
+    const server = new CentralServer(dataset.train, recommender.measure, protocol.k);
     this.complete = new Yardstick(server, dataset, new Array(population).fill(true), this.threshold);
   }
 
@@ -117,14 +119,16 @@ export class Evaluator {
   }
 
   private yardstickAt(round: number, { online, version }: Attendance): Yardstick {
-    const { seed, data, similarity, protocol } = this.experiment;
+    const { seed, data, protocol } = this.experiment;
     const { revealRounds } = data;
     const allRevealed = round >= revealRounds;
     if (allRevealed && !online.includes(false)) return this.complete;
     const key = `${Math.min(round, revealRounds)} ${version}`;
     if (this.latest?.key !== key) {
       const revealed = this.dataset.train.map((profile) => revealedProfile(profile, round, { seed, revealRounds }));
-      const server = allRevealed ? this.complete.server : new CentralServer(revealed, similarity, protocol.k);
+      const server = allRevealed
+        ? this.complete.server
+        : new CentralServer(revealed, this.recommender.measure, protocol.k);
       this.latest = { key, yardstick: new Yardstick(server, this.dataset, online, this.threshold) };
     }
     return this.latest.yardstick;

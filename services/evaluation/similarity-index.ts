@@ -1,21 +1,20 @@
 import type { Profile } from '../recommender/profile.js';
-import { type Similarity, squaredNorm } from '../recommender/similarity/similarity.js';
+import type { PairSums } from '../recommender/similarity/pair-sums.js';
+import type { Measure } from '../recommender/similarity/similarity.js';
 
 const [SHARED, PRODUCT, OWN_NORM, OTHER_NORM, STRIDE] = [0, 1, 2, 3, 4];
 
-/** One peer's similarity to everyone, through the raters of each of its items. It equals `Similarity.between`. */
+/** One peer's similarity to everyone, through the raters of each of its items. It equals `Measure.between`. */
 export class SimilarityIndex {
   private readonly starts: Uint32Array;
   private readonly raters: Uint32Array;
   private readonly deviations: Float64Array;
-  private readonly means: Float64Array;
-  private readonly wholeNorms: Float64Array | undefined;
   private readonly sums: Float64Array;
   private readonly row: Float64Array;
 
   constructor(
     private readonly profiles: readonly Profile[],
-    private readonly measure: Similarity,
+    private readonly measure: Measure,
   ) {
     const itemCount = 1 + profiles.reduce((highest, { items }) => Math.max(highest, items.at(-1) ?? 0), 0);
     const starts = new Uint32Array(itemCount + 1);
@@ -32,21 +31,27 @@ export class SimilarityIndex {
         this.deviations[place] = ratings[i] - mean;
       }
     }
-    this.means = Float64Array.from(profiles, ({ mean }) => mean);
-    this.wholeNorms = measure.normalisesByWholeProfile ? Float64Array.from(profiles, squaredNorm) : undefined;
     this.sums = new Float64Array(STRIDE * profiles.length);
     this.row = new Float64Array(profiles.length);
   }
 
   /** By peer id, the peer's own place included. The next call overwrites it. */
   rowOf(peer: number): Float64Array {
-    const { sums, row, means, wholeNorms, measure } = this;
-    this.accumulate(this.profiles[peer]);
+    const { sums, row, profiles } = this;
+    const { between, fromSums } = this.measure;
+    const subject = profiles[peer];
+    if (fromSums === undefined) {
+      for (let other = 0; other < row.length; other++) row[other] = between(subject, profiles[other]);
+      return row;
+    }
+    this.accumulate(subject);
+    const pair: PairSums = { shared: 0, product: 0, subjectSquares: 0, candidateSquares: 0 };
     for (let other = 0, cell = 0; other < row.length; other++, cell += STRIDE) {
-      const ownNorm = wholeNorms ? wholeNorms[peer] : sums[cell + OWN_NORM];
-      const otherNorm = wholeNorms ? wholeNorms[other] : sums[cell + OTHER_NORM];
-      const shared = sums[cell + SHARED];
-      row[other] = measure.fromSums(shared, sums[cell + PRODUCT], ownNorm, otherNorm, means[peer], means[other]);
+      pair.shared = sums[cell + SHARED];
+      pair.product = sums[cell + PRODUCT];
+      pair.subjectSquares = sums[cell + OWN_NORM];
+      pair.candidateSquares = sums[cell + OTHER_NORM];
+      row[other] = fromSums(pair, subject, profiles[other]);
     }
     return row;
   }

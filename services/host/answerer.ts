@@ -1,31 +1,23 @@
 import type { Acquaintance, Behaviour } from '../protocols/plugin.js';
-import { BestFirst } from '../recommender/best-first.js';
-import type { Knowledge, Predictor } from '../recommender/predictors/predictor.js';
-import { predictRatings } from '../recommender/predictors/predictor.js';
-import { bySimilarity, fallbackRating, type Profile, ratingOf } from '../recommender/profile.js';
-import { Votes } from '../recommender/rankers/votes.js';
-import type { Answer, HostSettings, Question, Recommendation } from './contract.js';
+import { bySimilarity, type HeldProfile, type Profile, ratingOf } from '../recommender/profile.js';
+import type { Circle, Recommender } from '../recommender/recommender.js';
+import type { Answer, Question, Recommendation } from './contract.js';
 
-/** An item with this many votes keeps half of its predicted lead over the user's mean when it is ranked. */
-const HALF_TRUST_VOTES = 10;
 const BACKERS = 3;
 
 /** Mutex the profiles that a peer holds into its neighbours, predictions and recommendations. */
 export class Answerer {
-  private readonly votes = new Votes();
-
   constructor(
-    private readonly predictor: Predictor,
-    private readonly settings: HostSettings,
+    private readonly recommender: Recommender,
+    private readonly k: number,
   ) {}
 
   answer(profile: Profile, behaviour: Behaviour, { items, listLength }: Question): Answer {
+    const { recommender } = this;
     const held = distinctOthers(profile.owner, behaviour.held());
-    const neighbours = held
-      .filter((entry) => entry.similarity > 0 && !entry.suspected)
-      .slice(0, this.settings.protocol.k);
-    const peers = this.predictor.uses === 'held' ? held : neighbours;
-    const knowledge: Knowledge = { profile, peers, scale: this.settings.scale };
+    const neighbours = held.filter((entry) => entry.similarity > 0 && !entry.suspected).slice(0, this.k);
+    const circle: Circle = { profile, neighbours, held };
+    const peers = circle[recommender.predictsFrom];
     const neighbourIds = neighbours.map((entry) => entry.profile.owner);
     const hasEvidence = (item: number): boolean => peers.some((peer) => ratingOf(peer.profile, item) !== undefined);
     return {
@@ -33,37 +25,24 @@ export class Answerer {
       neighbours: neighbourIds,
       links: behaviour.links?.() ?? neighbourIds,
       found: behaviour.found?.() ?? [],
-      predictions: this.predict(knowledge, items),
+      predictions: recommender.predict(circle, items),
       covered: profile.items.length === 0 ? 0 : items.filter(hasEvidence).length,
       profilesHeld: held.length,
       profilesUsed: peers.length,
-      list: listLength > 0 ? this.recommend(knowledge, listLength) : [],
+      list: listLength > 0 ? this.recommend(circle, listLength) : [],
     };
   }
 
-  private predict(knowledge: Knowledge, items: readonly number[]): number[] {
-    return predictRatings(this.predictor, this.settings.predictor, knowledge, items);
-  }
-
-  private recommend(knowledge: Knowledge, length: number): Recommendation[] {
-    const { profile, scale } = knowledge;
-    this.votes.count(knowledge.peers);
-    const rated = new Set(profile.items);
-    const candidates = this.votes.items.filter((item) => !rated.has(item));
-    const ratings = this.predict(knowledge, candidates);
-    const mean = fallbackRating(profile, scale);
-    const best = new BestFirst(length);
-    candidates.forEach((item, place) => {
-      const votes = this.votes.for(item);
-      // However high its rating, a lone vote ranks below every item that has two.
-      const penalty = votes < 2 ? 2 * (scale.max - scale.min) + 1 : 0;
-      best.offer(item, ((ratings[place] - mean) * votes) / (votes + HALF_TRUST_VOTES) - penalty);
-    });
-    return best.ids.map((item) => ({
+  private recommend(circle: Circle, length: number): Recommendation[] {
+    const { recommender } = this;
+    const items = recommender.rank(circle, length);
+    const ratings = recommender.predict(circle, items);
+    const peers = circle[recommender.ranksFrom];
+    return items.map((item, place) => ({
       item,
-      rating: ratings[candidates.indexOf(item)],
-      votes: this.votes.for(item),
-      backers: backersOf(item, knowledge),
+      rating: ratings[place],
+      votes: peers.filter((peer) => ratingOf(peer.profile, item) !== undefined).length,
+      backers: backersOf(item, peers),
     }));
   }
 }
@@ -82,7 +61,7 @@ function distinctOthers(self: number, held: Iterable<Acquaintance>): Acquaintanc
   return others.sort(bySimilarity);
 }
 
-function backersOf(item: number, { peers }: Knowledge): Recommendation['backers'] {
+function backersOf(item: number, peers: readonly HeldProfile[]): Recommendation['backers'] {
   const backers: Recommendation['backers'][number][] = [];
   for (const { profile, similarity } of peers) {
     if (backers.length === BACKERS || similarity <= 0) break;

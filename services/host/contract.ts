@@ -1,8 +1,8 @@
 /** What a host is told and what it reports, on every back end. proto/control.proto carries these between processes. */
-import type { SettingValue } from '../foundation/setting.js';
+import type { Choice } from '../foundation/setting.js';
 import type { CommonSettings } from '../protocols/plugin.js';
-import type { Profile, RatingScale } from '../recommender/profile.js';
-import type { SimilaritySettings } from '../recommender/similarity/similarity.js';
+import type { Profile } from '../recommender/profile.js';
+import type { RecommenderSettings } from '../recommender/recommender.js';
 
 export interface NetworkSettings {
   readonly latencyMs: number;
@@ -10,14 +10,11 @@ export interface NetworkSettings {
   readonly loss: number;
 }
 
-export interface HostSettings {
+export interface HostSettings extends RecommenderSettings {
   readonly seed: number;
   readonly population: number;
-  readonly protocol: CommonSettings & { readonly name: string; readonly [setting: string]: SettingValue };
-  readonly predictor: { readonly name: string; readonly [setting: string]: SettingValue };
-  readonly similarity: SimilaritySettings;
+  readonly protocol: Choice & CommonSettings;
   readonly network: NetworkSettings;
-  readonly scale: RatingScale;
   readonly revealRounds: number;
 }
 

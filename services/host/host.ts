@@ -37,11 +37,18 @@ export class Host {
   ) {
     const { settings, residents, tracked } = partition;
     this.settings = settings;
-    this.protocol = registry.protocol(settings.protocol.name);
-    this.answerer = new Answerer(registry.predictor(settings.predictor.name), settings);
+    this.protocol = registry.get('protocol', settings.protocol.name);
+    const recommender = registry.recommender(settings);
+    this.answerer = new Answerer(recommender, settings.protocol.k);
     this.residents = new Map(residents.map((resident) => [resident.profile.owner, resident]));
     this.peers = Array.from({ length: settings.population }, () => undefined);
-    this.network = new Network({ settings, tracked }, catalogueOf(this.protocol), surroundings, this.peers);
+    this.network = new Network(
+      { settings, tracked },
+      catalogueOf(this.protocol),
+      surroundings,
+      this.peers,
+      recommender.measure,
+    );
   }
 
   get pendingMessages(): number {

@@ -88,7 +88,7 @@ export class RunExecutor {
     const { signal } = controller;
     const startedMs = performance.now();
     const { experiment, inputs } = await prepare();
-    const messageTypes = catalogueOf(registry.protocol(experiment.protocol.name)).kinds.map(({ name }) => name);
+    const messageTypes = catalogueOf(registry.get('protocol', experiment.protocol.name)).kinds.map(({ name }) => name);
     const metrics = new RunMetrics(record.kind === 'user' ? record.id : record.kind, experiment, messageTypes);
     const keep = async (entry: Entry): Promise<void> => {
       await archive.append(record, entry);

@@ -1,11 +1,16 @@
 /** The plug-in interface, which the package exports and the built-in protocols use. */
+
 import type { SettingsOf } from '../foundation/setting.js';
 import type { Predictor } from '../recommender/predictors/predictor.js';
 import type { HeldProfile, Profile } from '../recommender/profile.js';
+import type { Ranker } from '../recommender/rankers/ranker.js';
+import type { Similarity } from '../recommender/similarity/similarity.js';
 
 export type { Setting, SettingsOf } from '../foundation/setting.js';
 export type { Knowledge, Predictor } from '../recommender/predictors/predictor.js';
 export type { HeldProfile, Profile, RatingScale } from '../recommender/profile.js';
+export type { Ranker, RankingKnowledge } from '../recommender/rankers/ranker.js';
+export type { Similarity } from '../recommender/similarity/similarity.js';
 
 /** `type` names a message of the protocol's schema, and the other keys are its fields. Never change one once sent. */
 export interface Message {
@@ -108,5 +113,8 @@ export interface Protocol<Settings = object, Messages extends Message = Message>
   create(peer: Peer<Messages>, settings: Settings & CommonSettings): Behaviour<Messages>;
 }
 
+/** Anything that an experiment can name. */
+export type Part = Protocol | Similarity | Predictor | Ranker;
+
 /** A plug-in module's default export. */
-export type Plugin = Protocol | Predictor | readonly (Protocol | Predictor)[];
+export type Plugin = Part | readonly Part[];

@@ -7,6 +7,8 @@ export interface Profile {
   readonly ratings: Float64Array;
   /** The mean rating, or 0 when there is none. */
   readonly mean: number;
+  /** The sum of the squared deviations from the mean. */
+  readonly squaredNorm: number;
 }
 
 export interface RatingScale {
@@ -23,7 +25,10 @@ export interface HeldProfile {
 export function createProfile(owner: number, items: Uint32Array, ratings: Float64Array): Profile {
   let sum = 0;
   for (let i = 0; i < ratings.length; i++) sum += ratings[i];
-  return { owner, items, ratings, mean: ratings.length === 0 ? 0 : sum / ratings.length };
+  const mean = ratings.length === 0 ? 0 : sum / ratings.length;
+  let squaredNorm = 0;
+  for (let i = 0; i < ratings.length; i++) squaredNorm += (ratings[i] - mean) * (ratings[i] - mean);
+  return { owner, items, ratings, mean, squaredNorm };
 }
 
 export function ratingOf({ items, ratings }: Profile, item: number): number | undefined {

@@ -1,7 +1,7 @@
 import type { Dataset } from '../data/inputs.js';
 import { relevantRatingOf } from '../evaluation/ranking.js';
 import type { Profile } from '../recommender/profile.js';
-import { Similarity, type SimilaritySettings } from '../recommender/similarity/similarity.js';
+import type { Measure } from '../recommender/similarity/similarity.js';
 import type { Experiment } from '../scenario/schema.js';
 import type { OverlayLink, Result } from './result.js';
 
@@ -31,10 +31,9 @@ export function describeDegrees(links: readonly (readonly number[])[]): { edges:
 export function pictureOverlay(
   links: readonly (readonly number[])[],
   profiles: readonly Profile[],
-  settings: SimilaritySettings,
+  measure: Measure,
 ): OverlayLink[] | null {
   if (profiles.length > MAX_PICTURED_PEERS) return null;
-  const measure = new Similarity(settings);
   const perPeer = links.flat().length > MAX_PICTURED_LINKS ? Math.floor(MAX_PICTURED_LINKS / links.length) : Infinity;
   return links.flatMap((targets, from) =>
     targets

@@ -8,6 +8,7 @@ import { Mutex } from '../foundation/mutex.js';
 import { type Guard, unguarded } from '../host/plugins/guard.js';
 import type { Registry } from '../host/plugins/registry.js';
 import type { Predictor } from '../recommender/predictors/predictor.js';
+import type { Recommender } from '../recommender/recommender.js';
 import type { Experiment } from '../scenario/schema.js';
 import { isEvaluated } from './cadence.js';
 import { planDeployment } from './deployment.js';
@@ -43,14 +44,16 @@ export class Run {
   readonly mutex = new Mutex();
   /** The last round that finished. */
   latest: Round | undefined;
+  private readonly recommender: Recommender;
   private readonly evaluator: Evaluator;
   private readonly deployment: Deployment;
   private readonly seconds = { protocolSeconds: 0, evaluationSeconds: 0 };
   private readonly warnings: string[] = [];
 
   constructor(readonly context: RunContext) {
-    const { experiment, inputs, fleet } = context;
-    this.evaluator = new Evaluator(experiment, inputs.dataset);
+    const { experiment, inputs, fleet, registry } = context;
+    this.recommender = registry.recommender({ ...experiment, scale: inputs.dataset.scale });
+    this.evaluator = new Evaluator(experiment, inputs.dataset, this.recommender);
     this.deployment = planDeployment(experiment, inputs, this.evaluator.tracked);
     this.presence = new Presence(experiment, this.deployment, inputs.trace, fleet);
   }
@@ -72,7 +75,7 @@ export class Run {
   private async prepare(): Promise<NonNullable<Result['topology']>> {
     const { experiment, inputs, registry, fleet, record, signal, guard = unguarded } = this.context;
     const links = this.deployment.residents.map((resident) => resident.links);
-    const before = pictureOverlay(links, inputs.dataset.train, experiment.similarity);
+    const before = pictureOverlay(links, inputs.dataset.train, this.recommender.measure);
     const topology = { ...describeDegrees(links), before, after: null };
     await record({ summary: { data: describeData(inputs.dataset, experiment), topology } });
     await fleet.load(this.deployment);
@@ -83,7 +86,7 @@ export class Run {
       await nextTurn(undefined, { signal });
       breathedMs = performance.now();
     };
-    const predictor = guarded(registry.predictor(experiment.predictor.name), guard);
+    const predictor = guarded(registry.get('predictor', experiment.predictor.name), guard);
     const reference = await this.timed('evaluationSeconds', () => this.evaluator.reference(predictor, breathe));
     await record({ summary: { reference, timing: this.timing() } });
     return topology;
@@ -117,13 +120,13 @@ export class Run {
   }
 
   private async pictureLinks(): Promise<NonNullable<Result['topology']>['after']> {
-    const { experiment, inputs, fleet } = this.context;
+    const { inputs, fleet } = this.context;
     const { train } = inputs.dataset;
     if (train.length > MAX_PICTURED_PEERS) return null;
     const answers = await fleet.ask(this.presence.onlinePeers().map((peer) => ({ peer, items: [], listLength: 0 })));
     const links = train.map((): readonly number[] => []);
     for (const answer of answers) links[answer.peer] = answer.links;
-    return pictureOverlay(links, train, experiment.similarity);
+    return pictureOverlay(links, train, this.recommender.measure);
   }
 
   private async timed<T>(account: keyof Run['seconds'], task: () => Promise<T>): Promise<T> {

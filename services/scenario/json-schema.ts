@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Registry } from '../host/plugins/registry.js';
-import type { Predictor, Protocol } from '../protocols/plugin.js';
+import { KINDS, Registry } from '../host/plugins/registry.js';
+import type { Part } from '../protocols/plugin.js';
 import { sectionSchema } from './plugin-settings.js';
 import { experimentSchema } from './schema.js';
 
@@ -11,8 +11,7 @@ function convert(schema: z.ZodType): JsonSchema {
 }
 
 /** Checks the settings of the built-in that is named, and leaves those of a plug-in to the run. */
-function section(builtIns: Iterable<Protocol | Predictor>, defaultName: string): JsonSchema {
-  const choices = [...builtIns];
+function section(choices: readonly Part[], defaultName: string): JsonSchema {
   const names = choices.map(({ name }) => name);
   return {
     type: 'object',
@@ -31,12 +30,9 @@ function section(builtIns: Iterable<Protocol | Predictor>, defaultName: string):
 
 /** The JSON Schema (draft 7) of one experiment, with any further top-level keys. */
 export function experimentJsonSchema(more: z.ZodRawShape = {}): JsonSchema {
-  const { protocols, predictors } = new Registry();
+  const registry = new Registry();
   const defaults = experimentSchema.parse({});
   const schema = convert(experimentSchema.extend(more));
-  Object.assign(schema.properties as JsonSchema, {
-    protocol: section(protocols.values(), defaults.protocol.name),
-    predictor: section(predictors.values(), defaults.predictor.name),
-  });
+  for (const kind of KINDS) (schema.properties as JsonSchema)[kind] = section(registry.all(kind), defaults[kind].name);
   return { ...schema, title: 'Kindred experiment' };
 }

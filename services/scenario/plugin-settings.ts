@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Setting, SettingValue } from '../foundation/setting.js';
-import type { Predictor, Protocol } from '../protocols/plugin.js';
+import type { Part } from '../protocols/plugin.js';
 import { commonProtocolSettings } from './schema.js';
 
 function settingSchema(setting: Setting<SettingValue>): z.ZodType {
@@ -13,8 +13,8 @@ function settingSchema(setting: Setting<SettingValue>): z.ZodType {
   return number.default(fallback).describe(description);
 }
 
-/** The schema of the `protocol` or `predictor` section, once its name is known. */
-export function sectionSchema(plugin: Protocol | Predictor): z.ZodObject {
+/** The schema of a section such as `protocol`, once its name is known. */
+export function sectionSchema(plugin: Part): z.ZodObject {
   const settings = { ...(plugin.kind === 'protocol' ? commonProtocolSettings : {}), ...plugin.settings };
   const fields = Object.entries<Setting<SettingValue>>(settings).map(([key, setting]) => [key, settingSchema(setting)]);
   return z.strictObject({ name: z.literal(plugin.name).default(plugin.name), ...Object.fromEntries(fields) });

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { InputError } from '../foundation/input-error.js';
-import type { Registry } from '../host/plugins/registry.js';
+import { KINDS, type Registry } from '../host/plugins/registry.js';
 import { sectionSchema } from './plugin-settings.js';
 import { parseOrRefuse } from './refusal.js';
 import { type Experiment, experimentSchema } from './schema.js';
@@ -8,14 +8,10 @@ import { type Experiment, experimentSchema } from './schema.js';
 /** Fills in the defaults of an experiment document, and refuses a misspelt key or an impossible setting by name. */
 export function resolveExperiment(document: unknown, registry: Registry): Experiment {
   const outline = parseOrRefuse(experimentSchema, document);
-  const protocol = registry.protocol(outline.protocol.name);
-  const predictor = registry.predictor(outline.predictor.name);
-  const whole: z.ZodType = experimentSchema.extend({
-    protocol: sectionSchema(protocol),
-    predictor: sectionSchema(predictor),
-  });
+  const sections = KINDS.map((kind) => [kind, sectionSchema(registry.get(kind, outline[kind].name))]);
+  const whole: z.ZodType = experimentSchema.extend(Object.fromEntries(sections));
   const experiment = parseOrRefuse(whole, outline) as Experiment;
-  const protocolFault = protocol.check?.(experiment.protocol);
+  const protocolFault = registry.get('protocol', experiment.protocol.name).check?.(experiment.protocol);
   const faults = [...(protocolFault ? [`protocol: ${protocolFault}`] : []), ...contradictions(experiment)];
   if (faults.length > 0) throw new InputError(faults.join('\n'));
   return experiment;

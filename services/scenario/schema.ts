@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { dataSchema } from '../data/settings.js';
 import { count, MAX_PEERS, MAX_ROUNDS, path, round } from '../foundation/fields.js';
 import { MAX_PODS } from '../foundation/pods.js';
-import type { Setting, SettingValue } from '../foundation/setting.js';
+import type { Choice, Setting } from '../foundation/setting.js';
+import type { Kind } from '../host/plugins/registry.js';
+import type { CommonSettings } from '../protocols/plugin.js';
 
 const MAX_EVENTS = 1000;
 
@@ -15,11 +17,6 @@ const topology = z.strictObject({
   alpha: z.number().gt(0).max(2).default(0.5).describe("PLOD's exponent; a higher one makes larger hubs"),
   rewire: z.number().min(0).max(1).default(0.1).describe("The share of a small world's ring edges that are redrawn"),
   file: path.nullable().default(null).describe('For edge-list: two user ids a row'),
-});
-
-const similarity = z.strictObject({
-  name: z.enum(['pearson', 'cosine']).default('pearson'),
-  overlapCap: count(1, 100_000).default(50).describe('Fewer shared items than this weaken a similarity; 1 is plain'),
 });
 
 const network = z.strictObject({
@@ -104,7 +101,7 @@ export const commonProtocolSettings = {
   ttl: { default: 2, min: 1, max: 30, integer: true, description: 'How many hops a broadcast travels' },
 } satisfies Record<string, Setting<number>>;
 
-/** The keys beside `name` depend on the protocol or predictor named, so `resolveExperiment` checks them. */
+/** The keys beside `name` depend on what it names, so `resolveExperiment` checks them. */
 const choice = (name: string) => z.looseObject({ name: z.string().default(name) }).prefault({});
 
 /** The one definition of an experiment, for the CLI, the orchestrator, the JSON Schema and the chart. */
@@ -130,16 +127,19 @@ export const experimentSchema = z.strictObject({
     .describe('The run fails if the searches in flight outlast their timeouts by this long'),
   data: dataSchema.prefault({}),
   topology: topology.prefault({}),
-  similarity: similarity.prefault({}),
+  similarity: choice('pearson'),
   protocol: choice('community'),
   predictor: choice('resnick'),
+  ranker: choice('predicted'),
   network: network.prefault({}),
   churn: churn.prefault({}),
   evaluation: evaluation.prefault({}),
 });
 
 /** An experiment with every default filled in. */
-export type Experiment = Omit<z.output<typeof experimentSchema>, 'protocol' | 'predictor'> & {
-  protocol: { name: string; k: number; ttl: number; [setting: string]: SettingValue };
-  predictor: { name: string; [setting: string]: SettingValue };
+export type Experiment = Omit<z.output<typeof experimentSchema>, Kind> & {
+  protocol: Choice & CommonSettings;
+  similarity: Choice;
+  predictor: Choice;
+  ranker: Choice;
 };

@@ -96,7 +96,7 @@ describe('code', () => {
   it.each([
     ['export default {', /SyntaxError.*node --check/],
     [protocolWith('').replace('create:', 'sampling: 10, create:'), /expected a function.*sampling/s],
-    ['export default 1', /no protocol or predictor/],
+    ['export default 1', /no protocol, similarity, predictor or ranker/],
   ])('that is no plug-in is refused with the cause (%#)', async (source, cause) => {
     expect(await kindred(['run', '--plugin', pluginFile(source)])).toMatchObject({
       code: 2,

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
+import { similarities } from '../../services/recommender/built-ins.js';
 import { createProfile } from '../../services/recommender/profile.js';
+import { measureOf } from '../../services/recommender/similarity/similarity.js';
 
 export function profileOf(owner, ratingsByItem) {
   const pairs = Object.entries(ratingsByItem);
@@ -18,3 +20,5 @@ const rating = fc.oneof(
 /** Ratings of up to `items` items, in half stars or not. */
 export const ratingsAmong = (items) =>
   fc.dictionary(fc.nat(items - 1).map(String), rating, { maxKeys: 25, size: 'medium' });
+
+export const measureFor = (settings) => measureOf(similarities[settings.name], settings);

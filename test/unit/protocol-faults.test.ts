@@ -4,7 +4,7 @@ import introductions from '../../deploy/plugins/introductions.mjs';
 import { Registry } from '../../services/host/plugins/registry.js';
 import { simulateHere } from '../support/simulate.js';
 
-const builtIns = [...new Registry().protocols.values()];
+const builtIns = new Registry().all('protocol');
 const protocols = [...builtIns, introductions];
 /** Small enough that a few dozen peers fill every view and store. */
 const SMALL = {

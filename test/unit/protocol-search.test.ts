@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { community } from '../../services/protocols/search/community.js';
 import { flood } from '../../services/protocols/search/flood.js';
 import { topk } from '../../services/protocols/search/topk.js';
-import { Similarity } from '../../services/recommender/similarity/similarity.js';
+import { measureFor } from '../support/profiles.js';
 import { simulateHere } from '../support/simulate.js';
 
 const overlays = fc.record({
@@ -41,7 +41,7 @@ async function search(protocol, { seed, users, meanDegree, k, ttl, latencyMs, ji
   };
   const plugins = [{ ...protocol, name: 'watched', create }];
   const { result, inputs, askAll } = await simulateHere(document, { plugins });
-  const measure = new Similarity(result.experiment.similarity);
+  const measure = measureFor(result.experiment.similarity);
   const similarity = (a, b) => measure.between(inputs.dataset.train[a], inputs.dataset.train[b]);
   const queries = (asker) => arrived.filter((message) => message.asker?.owner === asker && message.to !== asker);
   return {

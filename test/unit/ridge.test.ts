@@ -13,7 +13,7 @@ import { type RidgeSettings, ridge } from '../../services/recommender/predictors
 import { Scratch } from '../../services/recommender/predictors/ridge/scratch.js';
 import { RidgeSolver } from '../../services/recommender/predictors/ridge/solver.js';
 import { bySimilarity, createProfile, type Profile } from '../../services/recommender/profile.js';
-import { Similarity } from '../../services/recommender/similarity/similarity.js';
+import { measureFor } from '../support/profiles.js';
 
 type Rating = [item: number, rating: number];
 
@@ -197,7 +197,7 @@ interface User {
 /** Each hides a fifth of their ratings and holds their 30 most similar peers. */
 function generatedUsers(): User[] {
   const { starts, items, ratings, userIds } = generateRatings(400, 80, 7).ratings;
-  const similarity = new Similarity({ name: 'pearson', overlapCap: 50 });
+  const similarity = measureFor({ name: 'pearson', overlapCap: 50 });
   const split = userIds.map((_, user) => {
     const all = range(starts[user + 1] - starts[user]).map(
       (i): Rating => [items[starts[user] + i], ratings[starts[user] + i]],

@@ -4,8 +4,7 @@ import { CentralServer } from '../../services/evaluation/central-server.js';
 import { SimilarityIndex } from '../../services/evaluation/similarity-index.js';
 import { predictRatings } from '../../services/recommender/predictors/predictor.js';
 import { resnick } from '../../services/recommender/predictors/resnick.js';
-import { Similarity } from '../../services/recommender/similarity/similarity.js';
-import { profileOf, ratingsAmong } from '../support/profiles.js';
+import { measureFor, profileOf, ratingsAmong } from '../support/profiles.js';
 
 const settings = fc.record({ name: fc.constantFrom('pearson', 'cosine'), overlapCap: fc.constantFrom(1, 5, 50) });
 const population = (maxLength) =>
@@ -29,13 +28,13 @@ describe('similarity', () => {
   it('follows its definition, and is the same to the last bit in a peer and in the evaluator', () => {
     fc.assert(
       fc.property(population(6), settings, (profiles, chosen) => {
-        const measure = new Similarity(chosen);
+        const measure = measureFor(chosen);
         const index = new SimilarityIndex(profiles, measure);
         for (const a of profiles) {
           const row = [...index.rowOf(a.owner)];
           for (const b of profiles) {
             expect(measure.between(a, b)).toBeCloseTo(naiveSimilarity(a, b, chosen), 9);
-            expect([measure.between(a, b), new Similarity(chosen).between(b, a)]).toEqual([row[b.owner], row[b.owner]]);
+            expect([measure.between(a, b), measureFor(chosen).between(b, a)]).toEqual([row[b.owner], row[b.owner]]);
           }
         }
       }),
@@ -51,7 +50,7 @@ describe('the central server', () => {
     );
     fc.assert(
       fc.property(population(90), settings, fc.integer({ min: 1, max: 4 }), online, (profiles, chosen, k, few) => {
-        const server = new CentralServer(profiles, chosen, k);
+        const server = new CentralServer(profiles, measureFor(chosen), k);
         for (const present of [few.map(() => true), few, few.map((_, id) => id % 29 === 0)]) {
           const expected = profiles
             .map(({ owner }) => [owner, server.similarity(0, owner)])

@@ -61,7 +61,7 @@ describe('counted bytes equal encoded bytes', () => {
   });
 
   const registry = new Registry();
-  it.each([...registry.protocols.values()])('for all that $name sends', async (protocol) => {
+  it.each(registry.all('protocol'))('for all that $name sends', async (protocol) => {
     const experiment = resolveExperiment({ protocol: { name: protocol.name, k: 5 }, data: { users: 40 } }, registry);
     const inTransit = [];
     let encodedBytes = 0;

@@ -1,7 +1,7 @@
 import { mix } from '../../foundation/random.js';
 import type { Message, Timer } from '../../protocols/plugin.js';
 import type { Profile } from '../../recommender/profile.js';
-import { Similarity } from '../../recommender/similarity/similarity.js';
+import type { Measure } from '../../recommender/similarity/similarity.js';
 import type { Catalogue } from '../../wire/catalogue.js';
 import { type Envelope, envelopeBytes } from '../../wire/envelope.js';
 import type { DropReason, Partition, RoundReport, RoundStart } from '../contract.js';
@@ -37,7 +37,6 @@ export class Network implements PeerServices, Recipient {
   private readonly conditions: LinkConditions;
   private readonly queue: MessageQueue;
   private readonly timers = new TimerQueue();
-  private readonly measure: Similarity;
   private readonly probeLog: ProbeLog;
   private newProbes: number[] = [];
   /** The event seed of the event being handled, and how many it has caused; −1 between events, when none may send. */
@@ -55,11 +54,11 @@ export class Network implements PeerServices, Recipient {
     private readonly surroundings: Surroundings,
     /** By id. */
     private readonly peers: readonly (HostedPeer | undefined)[],
+    private readonly measure: Measure,
   ) {
     const { settings, tracked } = partition;
     this.conditions = new LinkConditions(settings.network);
     this.queue = new MessageQueue(this.conditions.maxDelayMs);
-    this.measure = new Similarity(settings.similarity);
     this.probeLog = new ProbeLog(tracked, settings.population);
     this.ledger = new Ledger(catalogue.kinds);
   }

@@ -3,17 +3,11 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { InputError, messageOf, stackOf } from '../../foundation/input-error.js';
-import { vicinity } from '../../protocols/gossip/vicinity.js';
+import { protocols } from '../../protocols/built-ins.js';
 import { CYCLON_SCHEMA } from '../../protocols/layers/cyclon.js';
-import type { Protocol } from '../../protocols/plugin.js';
-import { referral } from '../../protocols/referral/referral.js';
-import { community } from '../../protocols/search/community.js';
-import { flood } from '../../protocols/search/flood.js';
-import { random } from '../../protocols/search/random.js';
-import { topk } from '../../protocols/search/topk.js';
-import type { Predictor } from '../../recommender/predictors/predictor.js';
-import { resnick } from '../../recommender/predictors/resnick.js';
-import { ridge } from '../../recommender/predictors/ridge/ridge.js';
+import type { Part, Protocol } from '../../protocols/plugin.js';
+import { predictors, rankers, similarities } from '../../recommender/built-ins.js';
+import { Recommender, type RecommenderSettings } from '../../recommender/recommender.js';
 import { Catalogue } from '../../wire/catalogue.js';
 
 const callable = z.custom((value) => typeof value === 'function', 'expected a function');
@@ -21,6 +15,7 @@ const described = {
   name: z.string().regex(/^[\w-]{1,40}$/, 'expected letters, digits, - and _'),
   settings: z.record(z.string(), z.object({ default: z.union([z.number(), z.boolean(), z.string()]) })).optional(),
 };
+const uses = z.enum(['neighbours', 'held']);
 const pluginShape = z.discriminatedUnion('kind', [
   z.object({
     ...described,
@@ -30,17 +25,21 @@ const pluginShape = z.discriminatedUnion('kind', [
     sampling: callable.optional(),
     check: callable.optional(),
   }),
-  z.object({ ...described, kind: z.literal('predictor'), uses: z.enum(['neighbours', 'held']), predict: callable }),
+  z.object({ ...described, kind: z.literal('similarity'), between: callable }),
+  z.object({ ...described, kind: z.literal('predictor'), uses, predict: callable }),
+  z.object({ ...described, kind: z.literal('ranker'), uses: uses.optional(), score: callable }),
 ]);
 
-/** The protocols and predictors that an experiment may name. */
-export class Registry {
-  readonly protocols = new Map<string, Protocol>();
-  readonly predictors = new Map<string, Predictor>();
+/** Each is also the section of an experiment that names one. */
+export const KINDS = ['protocol', 'similarity', 'predictor', 'ranker'] as const;
+export type Kind = (typeof KINDS)[number];
+type PartOf<Wanted extends Kind> = Extract<Part, { kind: Wanted }>;
 
-  constructor() {
-    for (const builtIn of [flood, topk, community, random, vicinity, referral, resnick, ridge]) this.add(builtIn);
-  }
+const BUILT_INS: readonly Part[] = [protocols, similarities, predictors, rankers].flatMap(Object.values);
+
+/** The built-ins and plug-ins that an experiment may name. */
+export class Registry {
+  private readonly parts = [...BUILT_INS];
 
   /** Loads plug-in modules. Only paths that the user gave on a command line or in the chart belong here. */
   static async load(pluginPaths: readonly string[]): Promise<Registry> {
@@ -58,8 +57,11 @@ export class Registry {
 
   addPlugin(candidate: unknown): void {
     const { error } = pluginShape.safeParse(candidate);
-    if (error) throw new InputError(`its default export is no protocol or predictor:\n${z.prettifyError(error)}`);
-    const plugin = candidate as Protocol | Predictor;
+    if (error)
+      throw new InputError(
+        `its default export is no protocol, similarity, predictor or ranker:\n${z.prettifyError(error)}`,
+      );
+    const plugin = candidate as Part;
     try {
       if (plugin.kind === 'protocol') catalogueOf(plugin);
     } catch (fault) {
@@ -68,18 +70,30 @@ export class Registry {
     this.add(plugin);
   }
 
-  protocol(name: string): Protocol {
-    return lookUp('protocol', this.protocols, name);
+  all<Wanted extends Kind>(kind: Wanted): PartOf<Wanted>[] {
+    return this.parts.filter((part): part is PartOf<Wanted> => part.kind === kind);
   }
 
-  predictor(name: string): Predictor {
-    return lookUp('predictor', this.predictors, name);
+  get<Wanted extends Kind>(kind: Wanted, name: string): PartOf<Wanted> {
+    const known = this.all(kind);
+    const part = known.find((each) => each.name === name);
+    if (part !== undefined) return part;
+    const names = known.map((each) => each.name).join(', ');
+    throw new InputError(`${kind}.name: there is no "${name}"; choose ${names}, or load a plug-in`);
   }
 
-  private add(plugin: Protocol | Predictor): void {
-    const known: Map<string, Protocol | Predictor> = plugin.kind === 'protocol' ? this.protocols : this.predictors;
-    if (known.has(plugin.name)) throw new InputError(`there already is a ${plugin.kind} named "${plugin.name}"`);
-    known.set(plugin.name, plugin);
+  recommender(settings: RecommenderSettings): Recommender {
+    const similarity = this.get('similarity', settings.similarity.name);
+    const predictor = this.get('predictor', settings.predictor.name);
+    const ranker = this.get('ranker', settings.ranker.name);
+    return new Recommender({ similarity, predictor, ranker }, settings);
+  }
+
+  private add(plugin: Part): void {
+    if (this.all(plugin.kind).some(({ name }) => name === plugin.name)) {
+      throw new InputError(`there already is a ${plugin.kind} named "${plugin.name}"`);
+    }
+    this.parts.push(plugin);
   }
 }
 
@@ -87,14 +101,6 @@ function whyUnloadable(error: unknown): string {
   if (error instanceof InputError) return error.message;
   const ownFrames = stackOf(error).replace(/\n.*node:internal.*/g, '');
   return error instanceof SyntaxError ? `${ownFrames}; \`node --check\` shows the line` : ownFrames;
-}
-
-function lookUp<Entry>(kind: string, known: ReadonlyMap<string, Entry>, name: string): Entry {
-  const entry = known.get(name);
-  if (entry !== undefined) return entry;
-  throw new InputError(
-    `${kind}.name: there is no "${name}"; choose ${[...known.keys()].join(', ')}, or load a plug-in`,
-  );
 }
 
 /** All the messages of a run with this protocol, the sampling layer's too. */

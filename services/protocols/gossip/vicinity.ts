@@ -12,7 +12,7 @@ type VicinityMessage =
   | { readonly type: 'Gossip'; readonly sender: Profile; readonly entries: readonly Profile[] }
   | { readonly type: 'GossipReply'; readonly entries: readonly Profile[] };
 
-interface VicinitySettings {
+export interface VicinitySettings {
   readonly gossipLength: number;
   readonly spareEntries: number;
   readonly randomProfiles: number;

@@ -10,7 +10,7 @@ import { Shortlist } from './shortlist.js';
 
 type ReferralMessage = Consult | Referrals | FetchMessage | LivenessMessage;
 
-interface ReferralSettings extends AdviserSettings {
+export interface ReferralSettings extends AdviserSettings {
   readonly spareProfiles: number;
   readonly consults: number;
   readonly randomEvery: number;

@@ -3,14 +3,14 @@ import type { Behaviour, CommonSettings, Peer, Protocol } from '../plugin.js';
 import { SearchingPeer } from './searching-peer.js';
 import type { SearchMessage } from './tree-search.js';
 
-interface List {
+export interface List {
   readonly type: 'List' | 'ListReply';
   readonly ids: readonly number[];
 }
 
 type CommunityMessage = SearchMessage | LivenessMessage | List;
 
-interface CommunitySettings {
+export interface CommunitySettings {
   readonly minLinks: number;
   readonly maxLinks: number;
   readonly randomLinks: number;

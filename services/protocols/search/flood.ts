@@ -5,7 +5,7 @@ import { forwardQuery, newQuery, type Query, SEARCHES_BEFORE_EVICTION, SeenSearc
 
 type FloodMessage = Query | { readonly type: 'Hit'; readonly serial: number; readonly profile: Profile };
 
-interface FloodSettings {
+export interface FloodSettings {
   readonly threshold: number;
 }
 

@@ -5,7 +5,7 @@ import type { SearchMessage } from './tree-search.js';
 
 type RandomMessage = SearchMessage | LivenessMessage;
 
-interface RandomSettings {
+export interface RandomSettings {
   readonly samples: number;
 }
 

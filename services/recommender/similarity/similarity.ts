@@ -1,119 +1,41 @@
+import type { SettingsOf } from '../../foundation/setting.js';
 import type { Profile } from '../profile.js';
+import { type PairSums, sumsOf } from './pair-sums.js';
 
-export interface SimilaritySettings {
-  readonly name: 'pearson' | 'cosine';
-  readonly overlapCap: number;
+export interface Similarity<Settings = object> {
+  readonly kind: 'similarity';
+  /** What `similarity.name` calls it. */
+  readonly name: string;
+  readonly settings?: SettingsOf<Settings>;
+  /** How good a neighbour `candidate` is for `subject`, from −1 to 1. Only one above 0 can be a neighbour. */
+  between(subject: Profile, candidate: Profile, settings: Settings): number;
 }
 
-/** Below this share of mean², a sum of squares is only the rounding error of the mean. */
-const ROUNDING_NOISE = 1e-24;
-
-export function squaredNorm({ ratings, mean }: Profile): number {
-  let sum = 0;
-  for (let i = 0; i < ratings.length; i++) sum += (ratings[i] - mean) * (ratings[i] - mean);
-  return sum;
+/** One that follows from sums over the shared items, which the evaluator can gather for all peers at once. */
+export interface SummedSimilarity<Settings = object> extends Omit<Similarity<Settings>, 'between'> {
+  fromSums(sums: PairSums, subject: Profile, candidate: Profile, settings: Settings): number;
 }
 
-/**
- * Writes the places of the items that are `rated`, and returns how many there are. It is the simulator's hottest
- * loop, so it takes four items a turn and has no branch to mispredict.
- */
-function listShared(items: Uint32Array, rated: Uint8Array, places: Int32Array): number {
-  let shared = 0;
-  let i = 0;
-  for (const end = items.length - 3; i < end; i += 4) {
-    const first = rated[items[i]];
-    const second = rated[items[i + 1]];
-    const third = rated[items[i + 2]];
-    const fourth = rated[items[i + 3]];
-    places[shared] = i;
-    places[shared + first] = i + 1;
-    shared += first + second;
-    places[shared] = i + 2;
-    places[shared + third] = i + 3;
-    shared += third + fourth;
-  }
-  for (; i < items.length; i++) if (rated[items[i]] === 1) places[shared++] = i;
-  return shared;
+export function summed<Settings>(
+  similarity: SummedSimilarity<Settings>,
+): Similarity<Settings> & SummedSimilarity<Settings> {
+  return { ...similarity, between: (a, b, settings) => similarity.fromSums(sumsOf(a, b), a, b, settings) };
 }
 
-/**
- * Similarity of two profiles centred on their means, weighted by their overlap. Pearson normalises by the shared
- * items alone and cosine by each whole profile. It is symmetric to the last bit, so ties break alike everywhere.
- */
-export class Similarity {
-  readonly normalisesByWholeProfile: boolean;
-  private readonly overlapCap: number;
-  // One profile spread out by item, since one profile usually meets many in a row.
-  private rated = new Uint8Array(0);
-  private deviations = new Float64Array(0);
-  /** Scratch: the places in the other profile of the items that both rated. */
-  private sharedPlaces = new Int32Array(0);
-  private spread: Profile | undefined;
-  private spreadNorm = 0;
+/** A similarity with its settings. */
+export interface Measure {
+  between(subject: Profile, candidate: Profile): number;
+  fromSums?(sums: PairSums, subject: Profile, candidate: Profile): number;
+}
 
-  constructor({ name, overlapCap }: SimilaritySettings) {
-    this.normalisesByWholeProfile = name === 'cosine';
-    this.overlapCap = overlapCap;
-  }
-
-  between(a: Profile, b: Profile): number {
-    if (this.spread === b) return this.toSpread(b, a);
-    if (this.spread !== a) this.spreadOut(a);
-    return this.toSpread(a, b);
-  }
-
-  /** The similarity, given the sums over the shared items (or the whole norms, for cosine). */
-  fromSums(shared: number, product: number, normA: number, normB: number, meanA: number, meanB: number): number {
-    if (shared < 2 || normA <= ROUNDING_NOISE * meanA * meanA || normB <= ROUNDING_NOISE * meanB * meanB) return 0;
-    return ((product / Math.sqrt(normA * normB)) * Math.min(shared, this.overlapCap)) / this.overlapCap;
-  }
-
-  private toSpread(spread: Profile, other: Profile): number {
-    const { items, ratings, mean } = other;
-    const count = items.length;
-    if (count === 0) return 0;
-    this.reserve(items[count - 1]);
-    const { deviations, sharedPlaces } = this;
-    const shared = listShared(items, this.rated, sharedPlaces);
-    let product = 0;
-    let spreadNorm = 0;
-    let otherNorm = 0;
-    for (let i = 0; i < shared; i++) {
-      const place = sharedPlaces[i];
-      const a = deviations[items[place]];
-      const b = ratings[place] - mean;
-      product += a * b;
-      spreadNorm += a * a;
-      otherNorm += b * b;
-    }
-    return this.normalisesByWholeProfile
-      ? this.fromSums(shared, product, this.spreadNorm, squaredNorm(other), spread.mean, mean)
-      : this.fromSums(shared, product, spreadNorm, otherNorm, spread.mean, mean);
-  }
-
-  private spreadOut(profile: Profile): void {
-    const { items, ratings, mean } = profile;
-    if (items.length > 0) this.reserve(items[items.length - 1]);
-    const { rated, deviations } = this;
-    const previous = this.spread?.items;
-    if (previous !== undefined) for (let i = 0; i < previous.length; i++) rated[previous[i]] = 0;
-    for (let i = 0; i < items.length; i++) {
-      rated[items[i]] = 1;
-      deviations[items[i]] = ratings[i] - mean;
-    }
-    this.spread = profile;
-    if (this.normalisesByWholeProfile) this.spreadNorm = squaredNorm(profile);
-  }
-
-  private reserve(item: number): void {
-    if (item < this.rated.length) return;
-    const { rated, deviations } = this;
-    const size = 2 * (item + 1);
-    this.rated = new Uint8Array(size);
-    this.rated.set(rated);
-    this.deviations = new Float64Array(size);
-    this.deviations.set(deviations);
-    this.sharedPlaces = new Int32Array(size);
-  }
+export function measureOf(similarity: Similarity & Partial<SummedSimilarity>, settings: object): Measure {
+  const { name, fromSums } = similarity;
+  return {
+    between(subject: Profile, candidate: Profile): number {
+      const score = similarity.between(subject, candidate, settings);
+      if (!Number.isFinite(score)) throw new TypeError(`similarity "${name}" returned ${score}`);
+      return score;
+    },
+    fromSums: fromSums && ((sums, subject, candidate) => fromSums(sums, subject, candidate, settings)),
+  };
 }

@@ -1,5 +1,4 @@
 import type { HeldProfile, Profile, RatingScale } from '../../profile.js';
-import { squaredNorm } from '../../similarity/similarity.js';
 import type { Scratch } from './scratch.js';
 import { average, subtract } from './vectors.js';
 
@@ -43,11 +42,11 @@ export function describeRaters(
 ): Raters {
   const profiles = peers.map(({ profile }) => profile);
   const squares = scratch.floats(peers.length);
-  const ownSquares = squaredNorm(own);
+  const ownSquares = own.squaredNorm;
   let allSquares = ownSquares;
   let allRatings = own.items.length;
   for (let peer = 0; peer < peers.length; peer++) {
-    squares[peer] = squaredNorm(profiles[peer]);
+    squares[peer] = profiles[peer].squaredNorm;
     allSquares += squares[peer];
     allRatings += profiles[peer].items.length;
   }

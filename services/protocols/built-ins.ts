@@ -1,0 +1,8 @@
+import { vicinity } from './gossip/vicinity.js';
+import { referral } from './referral/referral.js';
+import { community } from './search/community.js';
+import { flood } from './search/flood.js';
+import { random } from './search/random.js';
+import { topk } from './search/topk.js';
+
+export const protocols = { flood, topk, community, random, vicinity, referral };
