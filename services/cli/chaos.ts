@@ -3,9 +3,9 @@ import type { V1Pod } from '@kubernetes/client-node';
 import { InputError } from '../foundation/input-error.js';
 import { ordinalOf } from '../foundation/pods.js';
 import { Random } from '../foundation/random.js';
+import { openRelease, withOrchestrator } from '../library/cluster.js';
 import { interruption } from './interruption.js';
 import type { ReleaseOptions } from './options.js';
-import { announceRelease, withOrchestrator } from './orchestrator-access.js';
 
 export interface ChaosOptions extends ReleaseOptions {
   readonly pods: number;
@@ -25,7 +25,7 @@ export async function chaosCommand(options: ChaosOptions): Promise<void> {
   const { share, downtime, every, dryRun, seed = Date.now() % 1_000_000 } = options;
   const times = options.times ?? (every === undefined ? 1 : Infinity);
   if (times > 1 && every === undefined) throw new InputError('--times needs --every');
-  const release = announceRelease(options);
+  const release = openRelease(options, console.error);
   // Fixed at the start, so that the seed picks the same victims whichever pods are being replaced at the time.
   const ordinals = (await release.pods('peer'))
     .map(nameOf)

@@ -16,6 +16,11 @@ export class Progress implements JobListener {
     process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${line}\n`);
   };
 
+  /** What a plug-in prints must not end up in `--json`. */
+  readonly onOutput = (text: string): void => {
+    process.stderr.write(text);
+  };
+
   readonly onEntry = ({ summary, round, events = [] }: Entry): void => {
     if (summary?.experiment) this.rounds = summary.experiment.rounds;
     else if (summary?.status && process.stderr.isTTY) process.stderr.write(CLEAR_LINE);

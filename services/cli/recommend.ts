@@ -1,13 +1,10 @@
-import { readGuestRatings } from '../data/guest.js';
-import { InputError } from '../foundation/input-error.js';
+import { recommend } from '../library/recommend.js';
 import { printable } from '../report/format.js';
 import { tableText } from '../report/terminal.js';
-import type { Recommendations, RecommendRequest } from '../run/recommend.js';
-import { openBackend } from './backend.js';
-import { readExperimentDocument } from './experiment-document.js';
+import type { Recommendations } from '../run/recommend.js';
 import { interruption } from './interruption.js';
 import type { ExperimentOptions } from './options.js';
-import { Progress } from './progress.js';
+import { readDraft, runOptions } from './request.js';
 
 export interface RecommendOptions extends ExperimentOptions {
   readonly user?: string;
@@ -17,40 +14,14 @@ export interface RecommendOptions extends ExperimentOptions {
 }
 
 export async function recommendCommand(file: string | undefined, options: RecommendOptions): Promise<void> {
-  const { user, ratings, top: count } = options;
-  if (user === undefined && ratings === undefined) throw new InputError('say for whom: --user ID or --ratings FILE');
-  const asker = user === undefined ? { ratings: await readGuestRatings(ratings as string) } : { user };
-  const recommendations = await (options.on === 'cluster' ? askRelease : askNewRun)(file, options, { asker, count });
+  const { user, ratings, top } = options;
+  const draft = (file ?? options.set ?? options.pods) ? await readDraft(file, options) : undefined;
+  // A release's answer leaves nothing to clean up, so Ctrl-C may end the process at once.
+  const signal = options.on === 'cluster' ? new AbortController().signal : interruption();
+  const recommendations = await recommend(draft, { ...runOptions(options, signal), user, ratings, top });
   console.log(
     options.json ? JSON.stringify(recommendations, null, 2) : printable(recommendationsText(recommendations)),
   );
-}
-
-async function askRelease(
-  file: string | undefined,
-  options: RecommendOptions,
-  request: RecommendRequest,
-): Promise<Recommendations> {
-  if (file ?? options.set ?? options.plugin ?? options.pods) {
-    throw new InputError(
-      "--on cluster asks the peers of the release's last run, so it takes no experiment: use `kindred run` first",
-    );
-  }
-  const { announceRelease, withOrchestrator } = await import('./orchestrator-access.js');
-  return withOrchestrator(announceRelease(options), (client) => client.recommend(request));
-}
-
-async function askNewRun(
-  file: string | undefined,
-  options: RecommendOptions,
-  request: RecommendRequest,
-): Promise<Recommendations> {
-  const backend = await openBackend(options);
-  const experiment = await backend.resolve(await readExperimentDocument(file, options));
-  const job = { experiment, plugins: options.plugin ?? [], request };
-  const { result, recommendations } = await backend.run(job, new Progress(interruption()));
-  if (recommendations === undefined) throw new Error(`${result.status}: ${result.error}`);
-  return recommendations;
 }
 
 function recommendationsText({ data, protocol, predictor, neighbours, items }: Recommendations): string {

@@ -1,15 +1,15 @@
 import { InputError } from '../foundation/input-error.js';
+import { openRelease, withOrchestrator } from '../library/cluster.js';
 import { printable } from '../report/format.js';
 import { checkOutputFolder } from '../report/output-folder.js';
 import { tableText } from '../report/terminal.js';
 import { deliverResult } from './deliver.js';
 import { interruption } from './interruption.js';
 import type { OutputOptions, ReleaseOptions } from './options.js';
-import { announceRelease, withOrchestrator } from './orchestrator-access.js';
 import { Progress } from './progress.js';
 
 export async function listRuns(options: ReleaseOptions & Pick<OutputOptions, 'json'>): Promise<void> {
-  const records = await withOrchestrator(announceRelease(options), (client) => client.list());
+  const records = await withOrchestrator(openRelease(options, console.error), (client) => client.list());
   const head = ['Run', 'State', 'Rounds', 'Submitted', 'Name'];
   const rows = records.map((run) => [run.id, run.state, `${run.roundsDone}/${run.rounds}`, run.submittedAt, run.name]);
   console.log(options.json ? JSON.stringify(records, null, 2) : printable(tableText({ head, rows })));
@@ -22,7 +22,7 @@ export async function fetchRun(
   options: ReleaseOptions & OutputOptions,
 ): Promise<void> {
   await checkOutputFolder(options.out);
-  const result = await withOrchestrator(announceRelease(options), async (client) => {
+  const result = await withOrchestrator(openRelease(options, console.error), async (client) => {
     const records = await client.list();
     const chosen = id ?? (records.findLast(({ kind }) => kind === 'user') ?? records.at(-1))?.id;
     if (chosen === undefined) throw new InputError('the release has no run yet');
@@ -32,7 +32,7 @@ export async function fetchRun(
 }
 
 export async function stopRun(id: string, options: ReleaseOptions): Promise<void> {
-  const { status, rounds } = await withOrchestrator(announceRelease(options), async (client) => {
+  const { status, rounds } = await withOrchestrator(openRelease(options, console.error), async (client) => {
     await client.stop(id);
     return client.result(id, true);
   });
@@ -40,6 +40,6 @@ export async function stopRun(id: string, options: ReleaseOptions): Promise<void
 }
 
 export async function deleteRun(id: string, options: ReleaseOptions): Promise<void> {
-  await withOrchestrator(announceRelease(options), (client) => client.remove(id));
+  await withOrchestrator(openRelease(options, console.error), (client) => client.remove(id));
   console.log(`deleted run ${id}`);
 }

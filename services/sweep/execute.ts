@@ -1,35 +1,59 @@
 import pMap from 'p-map';
-import { InputError } from '../foundation/input-error.js';
 import type { Result } from '../run/result.js';
-import type { Experiment } from '../scenario/schema.js';
-import type { PlannedRun } from './plan.js';
-import type { SweepFolder } from './sweep-folder.js';
+import type { Plan, PlannedRun } from './plan.js';
+
+/** Where a sweep keeps its results, by their place in its plan. */
+export interface SweepStore {
+  /** Its folder, if it has one. */
+  readonly path: string | null;
+  isFinished(index: number): boolean;
+  save(index: number, result: Result): Promise<void>;
+  /** In the plan's order. Only one keeps its overlay's links, since a large sweep's would not fit in memory. */
+  finished(): Promise<Result[]>;
+}
+
+export class MemoryStore implements SweepStore {
+  readonly path = null;
+  private readonly results: Result[] = [];
+
+  isFinished(index: number): boolean {
+    return index in this.results;
+  }
+
+  async save(index: number, result: Result): Promise<void> {
+    if (result.status !== 'complete') return;
+    const topology = result.topology && { ...result.topology, before: null, after: null };
+    this.results[index] = index === 0 ? result : { ...result, topology };
+  }
+
+  async finished(): Promise<Result[]> {
+    return Object.values(this.results);
+  }
+}
 
 export interface Execution {
   readonly concurrency: number;
-  readonly signal: AbortSignal;
-  run(experiment: Experiment, signal: AbortSignal): Promise<Result>;
-  /** Called once the result is on disk. */
-  onResult(run: PlannedRun, result: Result): void;
+  readonly signal?: AbortSignal;
+  run(index: number, signal: AbortSignal): Promise<Result>;
+  /** Called once the result is in the store. */
+  onResult(result: Result, run: PlannedRun): void;
 }
 
-/** Makes the runs that the folder lacks. One that fails leaves the others going; one that is stopped ends the sweep. */
+/** Makes the runs that the store lacks. One that fails leaves the others going; one that is stopped ends the sweep. */
 export async function executeSweep(
-  folder: SweepFolder,
+  plan: Plan,
+  store: SweepStore,
   { concurrency, signal, run, onResult }: Execution,
 ): Promise<void> {
   const halt = new AbortController();
-  const pending = [...folder.plan.runs.entries()].filter(([index]) => !folder.isFinished(index));
-  const make = async ([index, planned]: [number, PlannedRun]): Promise<void> => {
-    const stop = AbortSignal.any([signal, halt.signal]);
+  const pending = [...plan.runs.keys()].filter((index) => !store.isFinished(index));
+  const make = async (index: number): Promise<void> => {
+    const stop = AbortSignal.any([halt.signal, ...(signal ? [signal] : [])]);
     if (stop.aborted) return;
-    const result = await run(planned.experiment, stop);
-    if (result.data && result.data.digest !== folder.manifest.runs[index].ratings) {
-      throw new InputError(`${planned.experiment.data.source}: the data changed while the sweep ran`);
-    }
+    const result = await run(index, stop);
     if (result.status === 'interrupted') halt.abort();
-    await folder.save(index, result);
-    onResult(planned, result);
+    await store.save(index, result);
+    onResult(result, plan.runs[index]);
   };
   await pMap(pending, make, { concurrency }).finally(() => halt.abort());
 }

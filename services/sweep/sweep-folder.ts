@@ -3,8 +3,9 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../foundation/input-error.js';
 import { checkOutputFolder, jsonText, makeOutputFolder, saveNewFile, slug } from '../report/output-folder.js';
-import { RUNS_FOLDER } from '../report/read-results.js';
+import { RUNS_FOLDER, readResults } from '../report/read-results.js';
 import type { Result } from '../run/result.js';
+import type { SweepStore } from './execute.js';
 import { type Manifest, manifestSchema, obstacleToResuming } from './manifest.js';
 import { MAX_RUNS, type Plan } from './plan.js';
 
@@ -15,11 +16,10 @@ function holdsSweep(out: string | undefined): out is string {
 }
 
 /** A sweep on disk. A run is finished once its file exists, since files appear whole. */
-export class SweepFolder {
+export class SweepFolder implements SweepStore {
   private constructor(
     readonly path: string,
-    readonly plan: Plan,
-    readonly manifest: Manifest,
+    private readonly plan: Plan,
   ) {}
 
   /** The part of `open` that needs no data, so that it can come first. */
@@ -35,14 +35,19 @@ export class SweepFolder {
       .then((text) => obstacleToResuming(manifestSchema.parse(JSON.parse(text)), manifest))
       .catch(() => `its ${MANIFEST_FILE} cannot be read`);
     if (obstacle) throw new InputError(`--out ${path}: cannot resume, as ${obstacle}; name another folder`);
-    return new SweepFolder(path, plan, manifest);
+    return new SweepFolder(path, plan);
   }
 
   isFinished(index: number): boolean {
     return existsSync(this.fileOf(index));
   }
 
-  fileOf(index: number, subfolder = RUNS_FOLDER, suffix = ''): string {
+  finished(): Promise<Result[]> {
+    const indices = [...this.plan.runs.keys()].filter((index) => this.isFinished(index));
+    return readResults(indices.map((index) => this.fileOf(index)));
+  }
+
+  private fileOf(index: number, subfolder = RUNS_FOLDER, suffix = ''): string {
     const { label, experiment } = this.plan.runs[index];
     const number = `${index + 1}`.padStart(`${MAX_RUNS}`.length, '0');
     return join(this.path, subfolder, `${number}-${slug(label)}-seed-${experiment.seed}${suffix}.json`);

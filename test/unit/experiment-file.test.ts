@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readExperimentDocument, readRequest } from '../../services/cli/experiment-document.js';
+import { readDraft } from '../../services/cli/request.js';
 import { InputError } from '../../services/foundation/input-error.js';
 import { packagePath } from '../../services/foundation/package.js';
 import { Registry } from '../../services/host/plugins/registry.js';
@@ -10,6 +10,7 @@ import { planSweep } from '../../services/sweep/plan.js';
 import { scratch } from '../support/cli.js';
 
 const resolve = async (document) => resolveExperiment(document, new Registry());
+const readExperimentDocument = async (file, options) => (await readDraft(file, options)).single;
 const withSet = (...set) => readExperimentDocument(undefined, { set });
 
 function saved(text, folder = scratch()) {
@@ -46,8 +47,8 @@ describe('an experiment file', () => {
 
   test('a refused setting is given its line, unless the command line set it', async () => {
     const file = saved('rounds: 3\nchurn:\n  kills:\n    - round: 1\n      pod: 2\n');
-    const { document, check } = await readRequest(file, { set: ['rounds=0'] });
-    const { message } = await check(() => resolve(document)).catch((thrown) => thrown);
+    const draft = await readDraft(file, { set: ['rounds=0'] });
+    const { message } = await draft.check(() => resolve(draft.document)).catch((thrown) => thrown);
     expect(message).toMatch(/^rounds: /m);
     expect(message).toContain(`${file}:5: churn.kills.0.pod: unknown setting`);
   });
@@ -60,7 +61,7 @@ describe('an experiment file', () => {
       topology: {file: ../edges.txt}
       churn: {trace: /abs/trace.csv}
       sweep: {vary: {data.source: [synthetic, ml-1m, ./ml-1m]}, variants: {a: {data: {test: u.csv}}}}`;
-    const { document } = await readRequest(saved(text, folder), { set: ['data.test=here.csv'] });
+    const { document } = await readDraft(saved(text, folder), { set: ['data.test=here.csv'] });
     expect(document).toEqual({
       data: { source: join(folder, 'r.csv'), test: 'here.csv' },
       topology: { file: join(folder, '../edges.txt') },
@@ -85,7 +86,7 @@ describe('--set', () => {
 
   test('replaces a dotted key of a sweep', async () => {
     const file = saved('sweep: {vary: {protocol.ttl: [1]}}');
-    const { document } = await readRequest(file, { set: ['sweep.vary.protocol.ttl=[2, 3]'] });
+    const { document } = await readDraft(file, { set: ['sweep.vary.protocol.ttl=[2, 3]'] });
     expect(document.sweep).toEqual({ vary: { 'protocol.ttl': [2, 3] } });
   });
 
@@ -107,20 +108,20 @@ describe('ready-made experiments', () => {
   const names = readdirSync(packagePath('deploy/experiments')).map((file) => parse(file).name);
 
   test.each(names)('%s is valid, and downloads only if its name says so', async (name) => {
-    const { document } = await readRequest(name, {});
+    const { document } = await readDraft(name, {});
     const { runs } = await planSweep({ sweep: {}, ...document }, resolve);
     const sources = new Set(runs.map(({ experiment }) => experiment.data.source));
     expect([...sources]).toEqual([name === 'movielens' ? 'ml-100k' : 'synthetic']);
   });
 
   test('the comparison has every built-in protocol', async () => {
-    const { runs } = await planSweep((await readRequest('protocols', {})).document, resolve);
+    const { runs } = await planSweep((await readDraft('protocols', {})).document, resolve);
     expect(new Set(runs.map(({ experiment }) => experiment.protocol.name))).toEqual(
       new Set(new Registry().protocols.keys()),
     );
   });
 
   test('an unknown name lists them', async () => {
-    await expect(readRequest('chrun', {})).rejects.toThrow(names.join(', '));
+    await expect(readDraft('chrun', {})).rejects.toThrow(names.join(', '));
   });
 });

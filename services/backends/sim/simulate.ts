@@ -1,73 +1,75 @@
 import { totalmem } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
+import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { InputError, stackOf } from '../../foundation/input-error.js';
 import { packagePath } from '../../foundation/package.js';
+import { guardWithin } from '../../host/plugins/guard.js';
 import { restlessness } from '../../run/fleet.js';
-import type { JobRunner } from '../../run/job.js';
-import { assembleResult, closingEntry, type Entry, openingEntry } from '../../run/journal.js';
+import { type Job, type JobListener, type JobRunner, keepJournal } from '../../run/job.js';
+import type { Entry } from '../../run/journal.js';
 import type { Recommendations } from '../../run/recommend.js';
-import type { Status } from '../../run/result.js';
+import { playHere } from './play-here.js';
 import { createPulse, watchPulse } from './pulse.js';
 import type { WorkerData, WorkerMessage } from './worker.js';
 
 const YOUNG_GENERATION_MB = 96;
-/** By default V8 lets a heap reach four times its live size before it collects, which a large run cannot afford. */
-const HEAP_GROWTH_PERCENT = 75;
 
-/**
- * Runs a job in a thread of its own, which can be stopped whatever a plug-in does, and whose heap may fill the
- * machine without a flag from the user.
- */
-export const simulate: JobRunner = (job, { signal, onEntry, onNotice } = {}) =>
-  new Promise((resolve, reject) => {
-    const entries: Entry[] = [];
-    const record = (entry: Entry): void => {
-      entries.push(entry);
-      onEntry?.(entry);
-    };
-    record(openingEntry(job.experiment, 'sim'));
-
-    const workerData: WorkerData = { job, pulse: createPulse() };
-    const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-    setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
-    const worker = new Worker(packagePath('dist', 'backends', 'sim', 'worker.js'), {
-      workerData,
-      stdout: true,
-      resourceLimits: {
-        maxOldGenerationSizeMb: (0.75 * memoryBytes) / 2 ** 20,
-        maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
-      },
-    });
-    // What a plug-in prints must not end up in `--json`.
-    worker.stdout.on('data', (chunk) => process.stderr.write(chunk));
-
-    const stop = (): void => {
-      clearInterval(watchdog);
-      signal?.removeEventListener('abort', interrupt);
-      worker.removeAllListeners('message').removeAllListeners('exit').terminate();
-    };
-    const close = (status: Status, error: string | null, recommendations?: Recommendations): void => {
-      stop();
-      record(closingEntry(status, error));
-      resolve({ result: assembleResult(entries), recommendations });
-    };
-    const interrupt = (): void => close('interrupted', 'stopped by the user');
-    const { deadlineSeconds } = job.experiment;
-    const watchdog = watchPulse(workerData.pulse, deadlineSeconds, () => close('failed', restlessness(job.experiment)));
-
-    worker.on('message', (message: WorkerMessage) => {
-      if (message.kind === 'entry') record(message.entry);
-      else if (message.kind === 'complete') close('complete', null, message.recommendations);
-      else if (message.kind === 'failed') close('failed', message.text);
-      else if (message.kind === 'notice') onNotice?.(message.text);
-      else {
-        stop();
-        reject(new InputError(message.text));
-      }
-    });
-    worker.on('error', (error) => close('failed', stackOf(error)));
-    worker.on('exit', (code) => close('failed', `the simulator exited early, with code ${code}`));
-    signal?.addEventListener('abort', interrupt);
-    if (signal?.aborted) interrupt();
+/** Runs a job in a thread of its own, unless it has plug-in values, whose closures no other thread can see. */
+export const simulate: JobRunner = (job, listener = {}) =>
+  keepJournal(job, 'sim', listener, (record) => {
+    if (!job.pluginValues?.length) return playInWorker(job, record, listener);
+    const guard = guardWithin(job.experiment.deadlineSeconds, restlessness(job.experiment));
+    return playHere(job, guard, record, listener);
   });
+
+/** A worker can be stopped whatever a plug-in does, and its heap may fill the machine without a flag from the user. */
+async function playInWorker(
+  job: Job,
+  record: (entry: Entry) => void,
+  { signal, onNotice, onOutput }: JobListener,
+): Promise<Recommendations | undefined> {
+  const pulse = createPulse();
+  const worker = startWorker({ job, pulse });
+  for (const stream of [worker.stdout, worker.stderr])
+    stream.setEncoding('utf8').on('data', (text) => onOutput?.(text));
+  let watchdog: NodeJS.Timeout | undefined;
+  let interrupt = (): void => {};
+  try {
+    return await new Promise((resolve, reject) => {
+      const fail = (cause: string): void => reject(new Error(cause));
+      interrupt = () => reject(signal?.reason);
+      signal?.addEventListener('abort', interrupt);
+      watchdog = watchPulse(pulse, job.experiment.deadlineSeconds, () => fail(restlessness(job.experiment)));
+      worker.on('message', (message: WorkerMessage) => {
+        if (signal?.aborted) return;
+        if (message.kind === 'entry') record(message.entry);
+        else if (message.kind === 'notice') onNotice?.(message.text);
+        else if (message.kind === 'complete') resolve(message.recommendations);
+        else if (message.kind === 'failed') fail(message.text);
+        else reject(new InputError(message.text));
+      });
+      worker.on('error', (error) => fail(stackOf(error)));
+      worker.on('exit', (code) => fail(`the simulator exited early, with code ${code}`));
+    });
+  } finally {
+    clearInterval(watchdog);
+    signal?.removeEventListener('abort', interrupt);
+    void worker.removeAllListeners('message').terminate();
+  }
+}
+
+function startWorker(workerData: WorkerData): Worker {
+  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const entry = pathToFileURL(packagePath('dist', 'backends', 'sim', 'worker.js'));
+  // A worker inherits Node's options, and under `--input-type` it may only start from a string.
+  return new Worker(`import(${JSON.stringify(entry)})`, {
+    eval: true,
+    workerData,
+    stdout: true,
+    stderr: true,
+    resourceLimits: {
+      maxOldGenerationSizeMb: (0.75 * memoryBytes) / 2 ** 20,
+      maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
+    },
+  });
+}

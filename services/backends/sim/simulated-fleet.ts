@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Answer, Question, RoundStart } from '../../host/contract.js';
 import { Host } from '../../host/host.js';
 import type { Patience } from '../../host/network/link-conditions.js';
@@ -10,6 +11,8 @@ import type { Experiment } from '../../scenario/schema.js';
 const PATIENCE: Patience = { floorMs: 10, perHopMs: 10 };
 /** One search's state fits the processor's cache, and one profile meets many others in a row. */
 const AUTO_SEARCHES_IN_FLIGHT = 1;
+/** A guard may cost a thread for each stretch, and a signal is only heard between two. */
+const STRETCH_MS = 50;
 
 /** Every peer in one host on a virtual clock. A pod is only a set of peers that die together. */
 export class SimulatedFleet implements Fleet {
@@ -20,6 +23,7 @@ export class SimulatedFleet implements Fleet {
     { searchesInFlight }: Pick<Experiment, 'searchesInFlight'>,
     private readonly registry: Registry,
     private readonly guard: Guard = unguarded,
+    private readonly signal?: AbortSignal,
   ) {
     this.searchesInFlight = searchesInFlight === 'auto' ? AUTO_SEARCHES_IN_FLIGHT : searchesInFlight;
   }
@@ -41,17 +45,29 @@ export class SimulatedFleet implements Fleet {
   async runRound(start: RoundStart, actors: readonly number[]): Promise<RoundOutcome> {
     const { host, guard, searchesInFlight } = this;
     guard(() => host.beginRound(start));
-    for (let first = 0; first < actors.length; first += searchesInFlight) {
-      guard(() => {
-        host.startSearches(actors.slice(first, first + searchesInFlight));
-        while (host.nextDueMs() < Infinity) host.advance(Infinity, 2 ** 20);
-        host.endSearches();
-      });
-    }
+    await this.inStretches(Math.ceil(actors.length / searchesInFlight), (wave) => {
+      host.startSearches(actors.slice(wave * searchesInFlight, (wave + 1) * searchesInFlight));
+      while (host.nextDueMs() < Infinity) host.advance(Infinity, 2 ** 20);
+      host.endSearches();
+    });
     return { reports: [guard(() => host.endRound())], complete: true, warnings: [] };
   }
 
   async ask(questions: readonly Question[]): Promise<Answer[]> {
-    return questions.flatMap((question) => this.guard(() => this.host.ask([question])));
+    const answers: Answer[] = [];
+    await this.inStretches(questions.length, (at) => answers.push(...this.host.ask([questions[at]])));
+    return answers;
+  }
+
+  /** Takes the steps in order, as many under one guard as fit in a short while. */
+  private async inStretches(count: number, step: (at: number) => void): Promise<void> {
+    for (let at = 0; at < count; ) {
+      await nextTurn(undefined, { signal: this.signal });
+      const untilMs = performance.now() + STRETCH_MS;
+      this.guard(() => {
+        do step(at++);
+        while (at < count && performance.now() < untilMs);
+      });
+    }
   }
 }

@@ -1,14 +1,10 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { readInputs } from '../../data/read-inputs.js';
-import { InputError, messageOf, stackOf } from '../../foundation/input-error.js';
-import { Registry } from '../../host/plugins/registry.js';
+import { InputError, messageOf } from '../../foundation/input-error.js';
 import type { Job } from '../../run/job.js';
 import type { Entry } from '../../run/journal.js';
-import { checkAsker, type Recommendations, recommend } from '../../run/recommend.js';
-import { Run } from '../../run/run.js';
+import type { Recommendations } from '../../run/recommend.js';
+import { playHere } from './play-here.js';
 import { guardWith } from './pulse.js';
-import { SimulatedFleet } from './simulated-fleet.js';
 
 export interface WorkerData {
   readonly job: Job;
@@ -24,30 +20,13 @@ function post(message: WorkerMessage): void {
   parentPort?.postMessage(message);
 }
 
-async function simulate({ job, pulse }: WorkerData): Promise<Recommendations | undefined> {
-  const { experiment, request } = job;
-  const startedMs = performance.now();
-  const registry = await Registry.load(job.plugins);
-  const inputs = await readInputs(experiment, (text) => post({ kind: 'notice', text }));
-  if (request) checkAsker(inputs.dataset, request);
-  const guard = guardWith(pulse);
-  const fleet = new SimulatedFleet(experiment, registry, guard);
-  const record = async (entry: Entry): Promise<void> => {
-    // A plug-in's rejected promise ends the thread here, before its round counts.
-    await nextTurn();
-    post({ kind: 'entry', entry });
-  };
-  const run = new Run({ experiment, inputs, registry, fleet, on: 'sim', startedMs, guard, record });
-  await run.execute();
-  return request && recommend(run, request);
-}
-
-try {
-  post({ kind: 'complete', recommendations: await simulate(workerData) });
-} catch (error) {
-  post(
-    error instanceof InputError
-      ? { kind: 'refused', text: messageOf(error) }
-      : { kind: 'failed', text: stackOf(error) },
-  );
-}
+const { job, pulse }: WorkerData = workerData;
+const ending = await playHere(job, guardWith(pulse), (entry) => post({ kind: 'entry', entry }), {
+  onNotice: (text) => post({ kind: 'notice', text }),
+}).then(
+  (recommendations): WorkerMessage => ({ kind: 'complete', recommendations }),
+  (error): WorkerMessage => ({ kind: error instanceof InputError ? 'refused' : 'failed', text: messageOf(error) }),
+);
+// The thread is stopped once its ending is heard, and what it printed must have arrived by then.
+for (const stream of [process.stdout, process.stderr]) await new Promise((resolve) => stream.write('', resolve));
+post(ending);

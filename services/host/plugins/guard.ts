@@ -11,15 +11,19 @@ export const unguarded: Guard = (stretch) => stretch();
 /** Breaks off a stretch that takes too long. Each call costs a thread, so only a process with plug-ins pays. */
 export function guardFor(pluginPaths: readonly string[]): Guard {
   if (pluginPaths.length === 0) return unguarded;
+  return guardWithin(STRETCH_SECONDS, `timed out: a plug-in did not return within ${STRETCH_SECONDS} s`);
+}
+
+export function guardWithin(seconds: number, complaint: string): Guard {
   const script = new Script('stretch()');
   const context = createContext();
   return (stretch) => {
     context.stretch = stretch;
     try {
-      return script.runInContext(context, { timeout: 1000 * STRETCH_SECONDS, displayErrors: false });
+      return script.runInContext(context, { timeout: Math.ceil(1000 * seconds), displayErrors: false });
     } catch (error) {
       if ((error as NodeJS.ErrnoException | null)?.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      throw new Error(`timed out: a plug-in did not return within ${STRETCH_SECONDS} s`);
+      throw new Error(complaint);
     }
   };
 }

@@ -1,5 +1,6 @@
 import { execFile, fork } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import type { Socket } from 'node:net';
 import { promisify } from 'node:util';
 import { packagePath } from '../../../foundation/package.js';
 import type { BusSettings } from '../control/bus.js';
@@ -19,20 +20,23 @@ export async function findNatsServer(): Promise<string> {
 }
 
 /** A private NATS with JetStream, on a free loopback port. */
-export async function startLocalNats(): Promise<LocalNats> {
+export async function startLocalNats(onOutput?: (text: string) => void): Promise<LocalNats> {
   const credentials = { user: 'kindred', password: `p${randomBytes(16).toString('hex')}` };
   // Detached, so that Ctrl-C reaches only the CLI, which still has a result to save.
   const keeper = fork(packagePath('dist', 'backends', 'pods', 'launch', 'nats-keeper.js'), [await findNatsServer()], {
     env: { ...process.env, KINDRED_NATS_USER: credentials.user, KINDRED_NATS_PASSWORD: credentials.password },
-    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     execArgv: [],
     detached: true,
   });
+  const complaints = keeper.stderr as Socket;
+  complaints.setEncoding('utf8').on('data', (text: string) => onOutput?.(text));
   const url = await new Promise<string>((resolve, reject) => {
     keeper.once('message', resolve).once('exit', () => reject(new Error('nats-server did not start')));
   });
   // Whatever happens next, the keeper must not be what holds the CLI open.
   keeper.unref();
+  complaints.unref();
   keeper.channel?.unref();
   return { url, ...credentials, scope: 'local', stop: () => keeper.connected && keeper.disconnect() };
 }

@@ -17,6 +17,7 @@ export class LocalPods implements PodKiller {
     count: number,
     private readonly nats: BusSettings,
     private readonly plugins: readonly string[],
+    private readonly onOutput?: (text: string) => void,
   ) {
     for (let pod = 0; pod < count; pod++) this.start(pod);
   }
@@ -41,13 +42,16 @@ export class LocalPods implements PodKiller {
       KINDRED_PEER_TOKEN: this.token,
       KINDRED_POD_NAME: `peer-${pod}`,
     };
-    // What a plug-in prints goes to standard error, and Ctrl-C reaches only the CLI.
-    const stdio = ['ignore', 2, 2, 'ipc'] as const;
+    // Detached, so that Ctrl-C reaches only the caller, whose Node options, such as `--input-type`, are not for a pod.
     const child = fork(packagePath('dist', 'backends', 'pods', 'peer', 'main.js'), this.plugins, {
       env,
-      stdio: [...stdio],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      execArgv: [],
       detached: true,
     });
+    for (const stream of [child.stdout, child.stderr]) {
+      stream?.setEncoding('utf8').on('data', (text) => this.onOutput?.(text));
+    }
     child.once('exit', (_, signal) => setTimeout(() => this.start(pod), signal ? 0 : CRASH_RESTART_MS).unref());
     this.children[pod] = child;
   }

@@ -81,7 +81,7 @@ function anchorPaths(value: unknown, keys: readonly string[], folder: string, de
 }
 
 /** Leaves out the editor's `$schema`, and sections whose every line is commented out. */
-function settingsIn(contents: unknown): Section {
+export function settingsIn(contents: unknown): Section {
   if (!isSection(contents)) throw new Error('expected settings such as "rounds: 30", with a space after the colon');
   const defaults: Section = experimentSchema.parse({});
   return Object.fromEntries(

@@ -1,0 +1,22 @@
+/** The library. Importing it starts nothing, and each back end is loaded when it is first used. */
+export { InputError } from './foundation/input-error.js';
+export type { Changes, ExperimentDocument, ExperimentSource } from './library/experiment.js';
+export type { ReleaseOptions, RunOptions } from './library/options.js';
+export { type RecommendOptions, recommend } from './library/recommend.js';
+export { run } from './library/run.js';
+export { type SweepOptions, type SweepProgress, type SweepResult, type SweepSummary, sweep } from './library/sweep.js';
+export { vicinity } from './protocols/gossip/vicinity.js';
+export * from './protocols/plugin.js';
+export { referral } from './protocols/referral/referral.js';
+export { community } from './protocols/search/community.js';
+export { flood } from './protocols/search/flood.js';
+export { random } from './protocols/search/random.js';
+export { topk } from './protocols/search/topk.js';
+export { resnick } from './recommender/predictors/resnick.js';
+export { ridge } from './recommender/predictors/ridge/ridge.js';
+export type { PointSummary } from './report/csv.js';
+export type { Estimate } from './report/estimate.js';
+export type { Entry } from './run/journal.js';
+export type { Recommendations } from './run/recommend.js';
+export type { BackendName, Ledger, RecordedEvent, Result, Round, Status } from './run/result.js';
+export type { Experiment } from './scenario/schema.js';

@@ -1,0 +1,27 @@
+import { InputError } from '../foundation/input-error.js';
+import { type Backend, loadRegistry } from '../run/job.js';
+import { resolveExperiment } from '../scenario/resolve.js';
+import { pluginsOf, type RunOptions } from './options.js';
+
+const BACKENDS = ['sim', 'local', 'cluster'];
+
+/** Lends `task` the back end that the options name. Each is imported only when it is used. */
+export async function withBackend<T>(options: RunOptions, task: (backend: Backend) => Promise<T>): Promise<T> {
+  const { on = 'sim' } = options;
+  if (!BACKENDS.includes(on)) throw new InputError(`on: there is no "${on}"; choose ${BACKENDS.join(', ')}`);
+  const code = pluginsOf(options);
+  if (on !== 'sim' && code.pluginValues.length > 0) {
+    const advice = on === 'local' ? "pass its file's path" : 'add its file to the release';
+    throw new InputError(`plugins: a value works only in the simulator, since pods are other processes; ${advice}`);
+  }
+  if (on === 'cluster') return (await import('./cluster.js')).withCluster(options, task);
+  const registry = await loadRegistry(code);
+  const run =
+    on === 'local'
+      ? (await import('../backends/pods/run-locally.js')).runLocally
+      : (await import('../backends/sim/simulate.js')).simulate;
+  return task({
+    resolve: async (document) => resolveExperiment(document, registry),
+    run: (job, listener) => run({ ...job, ...code }, listener),
+  });
+}

@@ -1,0 +1,47 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Release } from '../backends/pods/launch/release.js';
+import { readInputs } from '../data/read-inputs.js';
+import { InputError } from '../foundation/input-error.js';
+import { ApiClient } from '../orchestrator/api-client.js';
+import { isOver } from '../orchestrator/run-record.js';
+import type { Backend } from '../run/job.js';
+import type { ReleaseOptions, RunOptions } from './options.js';
+
+/** Says which release it is, since the kubeconfig decides much of that. */
+export function openRelease(
+  { release: name = 'kindred', namespace, context }: ReleaseOptions,
+  onNotice?: (line: string) => void,
+): Release {
+  const release = new Release({ release: name, namespace, context });
+  onNotice?.(`context ${release.context}, namespace ${release.namespace}, release ${release.name}`);
+  return release;
+}
+
+export async function withOrchestrator<T>(release: Release, task: (client: ApiClient) => Promise<T>): Promise<T> {
+  const { url, token, close } = await release.openTunnel();
+  return task(new ApiClient(url, token)).finally(close);
+}
+
+/** A back end that reads the data here, uploads it to the release, and follows the run. */
+export async function withCluster<T>(options: RunOptions, task: (backend: Backend) => Promise<T>): Promise<T> {
+  if (options.plugins?.length) {
+    throw new InputError('--plugin: a release loads its own; add it with `helm upgrade --set-file plugins.NAME=FILE`');
+  }
+  return withOrchestrator(openRelease(options, options.onNotice), (client) =>
+    task({
+      resolve: (document) => client.resolve(document),
+      async run({ experiment }, listener) {
+        const inputs = await readInputs(experiment, listener.onNotice);
+        // Lets a Ctrl-C from while the data was read be heard.
+        await nextTurn();
+        if (listener.signal?.aborted) throw new Error('stopped before anything was submitted');
+        const { id } = await client.submit({ experiment, inputs });
+        const ahead = (await client.list())
+          .filter((run) => run.kind !== 'demo' && !isOver(run))
+          .findIndex((run) => run.id === id);
+        listener.onNotice?.(`submitted run ${id}${ahead > 0 ? `, behind ${ahead} more` : ''}`);
+        return { result: await client.result(id, true, listener) };
+      },
+    }),
+  );
+}

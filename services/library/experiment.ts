@@ -1,0 +1,87 @@
+import type { z } from 'zod';
+import { InputError } from '../foundation/input-error.js';
+import { isSection, type Section } from '../report/settings.js';
+import type { experimentSchema } from '../scenario/schema.js';
+import { assign } from '../sweep/dotted-keys.js';
+import type { sweepKeys } from '../sweep/plan.js';
+import { type ExperimentFile, readExperimentFile, settingsIn } from './experiment-file.js';
+
+/** The settings of an experiment file, all optional. */
+export type ExperimentDocument = z.input<typeof experimentSchema> & {
+  $schema?: string;
+  sweep?: z.input<typeof sweepKeys.sweep>;
+};
+
+/** A document, the path of a YAML or JSON file, the name of a ready-made experiment, or a draft of any of these. */
+export type ExperimentSource = ExperimentDocument | string | Draft;
+
+/** Values by dotted key, such as `{ 'protocol.ttl': 3 }`. */
+export type Changes = Readonly<Record<string, unknown>>;
+
+/** What the user asked for, not yet checked. It remembers where each setting came from. */
+export class Draft {
+  private constructor(
+    readonly document: Section,
+    /** The keys that were changed after the document was read. */
+    readonly setKeys: readonly string[] = [],
+    private readonly placeOf: ExperimentFile['placeOf'] = () => undefined,
+  ) {}
+
+  static async of(source: ExperimentSource = {}, changes: Changes = {}): Promise<Draft> {
+    const draft = await Draft.read(source);
+    return Object.entries(changes).reduce((changed, [key, value]) => changed.with(key, value), draft);
+  }
+
+  private static async read(source: ExperimentSource): Promise<Draft> {
+    if (source instanceof Draft) return source;
+    if (typeof source === 'string') {
+      const { document, placeOf } = await readExperimentFile(source);
+      return new Draft(document, [], placeOf);
+    }
+    if (!isSection(source)) throw new InputError("expected an experiment's settings, file or name");
+    return new Draft(settingsIn(plainCopy(source)));
+  }
+
+  get isSweep(): boolean {
+    return this.document.sweep !== undefined && this.document.sweep !== null;
+  }
+
+  /** The document, for a caller that takes one experiment. */
+  get single(): Section {
+    const { sweep: _, ...document } = this.document;
+    if (!this.isSweep) return document;
+    throw new InputError(
+      'sweep: this takes one experiment; leave the sweep out with --set sweep=null, or from code call sweep()',
+    );
+  }
+
+  with(dottedKey: string, value: unknown): Draft {
+    const document = structuredClone(this.document);
+    const key = dottedKey.trim().replace(/\[(\d+)\]/g, '.$1');
+    assign(document, key, plainCopy(value));
+    return new Draft(document, [...this.setKeys, key], this.placeOf);
+  }
+
+  /** Runs a check of the document, and adds the file and line to each setting that it refuses. */
+  check<T>(task: () => Promise<T>): Promise<T> {
+    const withPlace = (line: string): string => {
+      const [key] = line.split(/: | \(| needs /);
+      const isFromFile = !this.setKeys.some((setKey) => `${key}.`.startsWith(`${setKey}.`));
+      const place = isFromFile && this.placeOf(key);
+      return place ? `${place}: ${line}` : line;
+    };
+    return task().catch((error: unknown) => {
+      throw error instanceof InputError ? new InputError(error.message.split('\n').map(withPlace).join('\n')) : error;
+    });
+  }
+}
+
+/** As from a file: no part is shared with the caller or with another part, and what is undefined is left out. */
+function plainCopy<T>(value: T): T {
+  if (typeof value === 'function')
+    throw new InputError('settings cannot hold code: pass a plug-in in `plugins`, and choose it by its name');
+  if (Array.isArray(value)) return value.map(plainCopy) as T;
+  if (!isSection(value)) return value;
+  const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
+  return Object.fromEntries(entries.map(([key, entry]) => [key, plainCopy(entry)])) as T;
+}

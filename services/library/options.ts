@@ -1,0 +1,66 @@
+import { fileURLToPath } from 'node:url';
+import { InputError } from '../foundation/input-error.js';
+import type { Plugin } from '../protocols/plugin.js';
+import type { Job, JobListener } from '../run/job.js';
+import type { BackendName, Round } from '../run/result.js';
+import type { Experiment } from '../scenario/schema.js';
+import type { Changes } from './experiment.js';
+
+/** Which Helm release `on: 'cluster'` uses. */
+export interface ReleaseOptions {
+  /** By default, `kindred`. */
+  readonly release?: string;
+  /** By default, the kubeconfig's. */
+  readonly namespace?: string;
+  /** The kubeconfig's context; by default, the current one. */
+  readonly context?: string;
+}
+
+export interface RunOptions extends JobListener, ReleaseOptions {
+  /** Where the peers run; by default, in the simulator. */
+  readonly on?: BackendName;
+  /** Paths of plug-in modules or, in the simulator, plug-ins themselves. */
+  readonly plugins?: readonly (string | URL | Plugin)[];
+  /** Changes to the experiment, as `--set` makes them. */
+  readonly set?: Changes;
+  onRound?(round: Round, experiment: Experiment): void;
+}
+
+export function pluginsOf({ plugins = [] }: RunOptions): Required<Pick<Job, 'plugins' | 'pluginValues'>> {
+  if (!Array.isArray(plugins)) throw new InputError('plugins: expected a list of paths or plug-ins');
+  const all = plugins.flat().map((plugin) => (plugin instanceof URL ? fileURLToPath(plugin) : plugin));
+  return {
+    plugins: all.filter((plugin) => typeof plugin === 'string'),
+    pluginValues: all.filter((plugin) => typeof plugin !== 'string'),
+  };
+}
+
+/** Runs a job for the caller's callbacks. One that throws stops the job cleanly, and its error is thrown from here. */
+export async function listening<T>(
+  experiment: Experiment,
+  { signal, onEntry, onRound, onNotice, onOutput }: RunOptions,
+  task: (listener: JobListener) => Promise<T>,
+): Promise<T> {
+  const fault = new AbortController();
+  const shielded =
+    <Value>(callback: (value: Value) => unknown) =>
+    (value: Value): void => {
+      try {
+        const outcome = fault.signal.aborted || callback(value);
+        if (outcome instanceof Promise) outcome.catch((error) => fault.abort(error));
+      } catch (error) {
+        fault.abort(error);
+      }
+    };
+  const tellEntry = shielded(onEntry ?? (() => {}));
+  const tellRound = shielded((round: Round) => onRound?.(round, experiment));
+  return task({
+    signal: AbortSignal.any([fault.signal, ...(signal ? [signal] : [])]),
+    onEntry(entry) {
+      tellEntry(entry);
+      if (entry.round) tellRound(entry.round);
+    },
+    onNotice: onNotice && shielded(onNotice),
+    onOutput: onOutput && shielded(onOutput),
+  }).finally(() => fault.signal.throwIfAborted());
+}

@@ -1,0 +1,25 @@
+import type { Job, JobOutcome } from '../run/job.js';
+import type { Result } from '../run/result.js';
+import { withBackend } from './backend.js';
+import { Draft, type ExperimentSource } from './experiment.js';
+import { listening, type RunOptions } from './options.js';
+
+/**
+ * Runs one experiment. It resolves with a result however the run ends, so look at its `status`, and rejects with an
+ * `InputError` if the run could not start.
+ */
+export async function run(experiment: ExperimentSource = {}, options: RunOptions = {}): Promise<Result> {
+  return (await runJob(await Draft.of(experiment, options.set), options)).result;
+}
+
+export async function runJob(
+  draft: Draft,
+  options: RunOptions,
+  extras: Pick<Job, 'request'> = {},
+): Promise<JobOutcome> {
+  const document = draft.single;
+  return withBackend(options, async (backend) => {
+    const experiment = await draft.check(() => backend.resolve(document));
+    return listening(experiment, options, (listener) => backend.run({ experiment, ...extras }, listener));
+  });
+}

@@ -1,0 +1,126 @@
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { InputError } from '../foundation/input-error.js';
+import { type PointSummary, summarise } from '../report/csv.js';
+import { groupResults } from '../report/groups.js';
+import { jsonText, saveNewFile } from '../report/output-folder.js';
+import type { Backend } from '../run/job.js';
+import { FORMAT_VERSION, type Result, type Status } from '../run/result.js';
+import { executeSweep, MemoryStore, type SweepStore } from '../sweep/execute.js';
+import { type Manifest, manifestOf } from '../sweep/manifest.js';
+import { type Plan, planSweep } from '../sweep/plan.js';
+import { SweepFolder } from '../sweep/sweep-folder.js';
+import { withBackend } from './backend.js';
+import { Draft, type ExperimentSource } from './experiment.js';
+import { listening, pluginsOf, type RunOptions } from './options.js';
+
+export interface SweepProgress {
+  readonly planned: number;
+  /** The runs that are complete, those of earlier attempts too. */
+  readonly finished: number;
+  /** How many go at once. */
+  readonly jobs: number;
+  readonly folder: string | null;
+}
+
+export interface SweepOptions extends RunOptions {
+  /** A folder to keep the results in, or to resume; `true` makes a new one in results/. By default nothing is written. */
+  readonly out?: string | true;
+  /** How many simulated runs go at once; by default, one per core. */
+  readonly jobs?: number;
+  /** Called once every point and its data have been checked. */
+  onStart?(progress: SweepProgress): void;
+  /** Called as each run ends, however it does. `label` names its variant and varied values. */
+  onResult?(result: Result, progress: SweepProgress & { readonly label: string }): void;
+}
+
+/** What summary.json holds. */
+export interface SweepSummary {
+  readonly formatVersion: typeof FORMAT_VERSION;
+  readonly status: Status;
+  readonly name: string;
+  readonly runs: { readonly planned: number; readonly finished: number };
+  readonly points: readonly PointSummary[];
+}
+
+export interface SweepResult extends SweepSummary {
+  /** The complete runs, point by point and then seed by seed. Only one keeps the links of its overlay. */
+  readonly results: readonly Result[];
+  /** The runs that failed or were stopped, which are in no mean. */
+  readonly unfinished: readonly Result[];
+  readonly folder: string | null;
+}
+
+/** Runs every point of an experiment's `sweep` with every seed, or what is left of that in `out`. */
+export async function sweep(experiment: ExperimentSource, options: SweepOptions = {}): Promise<SweepResult> {
+  const { on = 'sim', out, jobs = 1, onNotice } = options;
+  if (!Number.isInteger(jobs) || jobs < 1) throw new InputError(`jobs: expected a whole number from 1 (got ${jobs})`);
+  const draft = await Draft.of(experiment, options.set);
+  const path = out === true ? undefined : out;
+  if (out !== undefined) await SweepFolder.check(path);
+  const told = new Set<string>();
+  // Each seed reads the data again, and would repeat what there is to say about it.
+  const tellOnce = (line: string): void => {
+    if (!told.has(line)) onNotice?.(line);
+    told.add(line);
+  };
+  return withBackend(options, async (backend) => {
+    const document = { ...draft.document, sweep: draft.document.sweep ?? {} };
+    const plan = await draft.check(() => planSweep(document, backend.resolve, draft.setKeys));
+    const manifest = await manifestOf(plan, on, pluginsOf(options).plugins, tellOnce);
+    const store = out === undefined ? new MemoryStore() : await SweepFolder.open(path, plan, manifest);
+    const unfinished = await makeRuns({ plan, manifest, store, backend }, { ...options, onNotice: tellOnce });
+    const results = await store.finished();
+    const wasStopped = options.signal?.aborted || unfinished.some(({ status }) => status === 'interrupted');
+    const summary: SweepSummary = {
+      formatVersion: FORMAT_VERSION,
+      status: results.length === plan.runs.length ? 'complete' : wasStopped ? 'interrupted' : 'failed',
+      name: plan.name,
+      runs: { planned: plan.runs.length, finished: results.length },
+      points: summarise(groupResults(results)),
+    };
+    if (store.path !== null && summary.status === 'complete')
+      await saveNewFile(join(store.path, 'summary.json'), jsonText(summary));
+    return { ...summary, results, unfinished, folder: store.path };
+  });
+}
+
+interface Campaign {
+  readonly plan: Plan;
+  readonly manifest: Manifest;
+  readonly store: SweepStore;
+  readonly backend: Backend;
+}
+
+/** Gives the runs that did not complete. */
+async function makeRuns({ plan, manifest, store, backend }: Campaign, options: SweepOptions): Promise<Result[]> {
+  // Real processes compete for the same cores and clock, a release takes one run at a time, and values share a thread.
+  const isParallel = (options.on ?? 'sim') === 'sim' && pluginsOf(options).pluginValues.length === 0;
+  const progress = {
+    planned: plan.runs.length,
+    finished: plan.runs.filter((_, index) => store.isFinished(index)).length,
+    jobs: isParallel ? (options.jobs ?? availableParallelism()) : 1,
+    folder: store.path,
+  };
+  const unfinished: Result[] = [];
+  options.onStart?.({ ...progress });
+  await executeSweep(plan, store, {
+    concurrency: progress.jobs,
+    signal: options.signal,
+    async run(index, signal) {
+      const { experiment } = plan.runs[index];
+      const { result } = await listening(experiment, { ...options, signal }, (listener) =>
+        backend.run({ experiment }, listener),
+      );
+      if (result.data && result.data.digest !== manifest.runs[index].ratings)
+        throw new InputError(`${experiment.data.source}: the data changed while the sweep ran`);
+      return result;
+    },
+    onResult(result, { label }) {
+      if (result.status === 'complete') progress.finished++;
+      else unfinished.push(result);
+      options.onResult?.(result, { ...progress, label });
+    },
+  });
+  return unfinished;
+}
