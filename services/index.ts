@@ -1,22 +1,45 @@
-/** The library. Importing it starts nothing, and each back end is loaded when it is first used. */
+/** The library. Plug-ins import it too, so what runs an experiment is loaded only when it is first called. */
+import type { ExperimentSource } from './library/experiment.js';
+import { type RunOptions, snapshot } from './library/options.js';
+import type { RecommendOptions } from './library/recommend.js';
+import type { SweepOptions, SweepResult } from './library/sweep.js';
+import type { Recommendations } from './run/recommend.js';
+import type { Result } from './run/result.js';
+
 export { InputError } from './foundation/input-error.js';
-export type { Changes, ExperimentDocument, ExperimentSource } from './library/experiment.js';
-export type { ReleaseOptions, RunOptions } from './library/options.js';
-export { type RecommendOptions, recommend } from './library/recommend.js';
-export { run } from './library/run.js';
-export { type SweepOptions, type SweepProgress, type SweepResult, type SweepSummary, sweep } from './library/sweep.js';
-export { vicinity } from './protocols/gossip/vicinity.js';
+export type { ExperimentDocument } from './library/experiment.js';
+export type { Changes, ReleaseOptions } from './library/options.js';
+export type { SweepProgress, SweepSummary } from './library/sweep.js';
+export { protocols } from './protocols/built-ins.js';
 export * from './protocols/plugin.js';
-export { referral } from './protocols/referral/referral.js';
-export { community } from './protocols/search/community.js';
-export { flood } from './protocols/search/flood.js';
-export { random } from './protocols/search/random.js';
-export { topk } from './protocols/search/topk.js';
-export { resnick } from './recommender/predictors/resnick.js';
-export { ridge } from './recommender/predictors/ridge/ridge.js';
+export { predictors, rankers, similarities } from './recommender/built-ins.js';
 export type { PointSummary } from './report/csv.js';
 export type { Estimate } from './report/estimate.js';
 export type { Entry } from './run/journal.js';
-export type { Recommendations } from './run/recommend.js';
-export type { BackendName, Ledger, RecordedEvent, Result, Round, Status } from './run/result.js';
+export type { BackendName, Ledger, RecordedEvent, Round, Status } from './run/result.js';
 export type { Experiment } from './scenario/schema.js';
+export type { ExperimentSource, Recommendations, RecommendOptions, Result, RunOptions, SweepOptions, SweepResult };
+
+/**
+ * Runs one experiment. It resolves with a result however the run ends, so look at its `status`, and rejects with an
+ * `InputError` if the run could not start.
+ */
+export async function run(experiment: ExperimentSource = {}, options: RunOptions = {}): Promise<Result> {
+  const request = snapshot(experiment, options);
+  return (await import('./library/run.js')).run(...request);
+}
+
+/** Runs every point of an experiment's `sweep` with every seed, or what is left of that in the folder `out`. */
+export async function sweep(experiment: ExperimentSource, options: SweepOptions = {}): Promise<SweepResult> {
+  const request = snapshot(experiment, options);
+  return (await import('./library/sweep.js')).sweep(...request);
+}
+
+/** Runs an experiment, or takes the peers that a release holds, and asks one of them for its best items. */
+export async function recommend(
+  experiment: ExperimentSource | undefined,
+  options: RecommendOptions,
+): Promise<Recommendations> {
+  const request = snapshot(experiment, options);
+  return (await import('./library/recommend.js')).recommend(...request);
+}

@@ -1,4 +1,5 @@
 import { InputError } from '../foundation/input-error.js';
+import { type Fingerprint, fingerprintOf } from '../host/plugins/fingerprint.js';
 import { type Backend, loadRegistry } from '../run/job.js';
 import { resolveExperiment } from '../scenario/resolve.js';
 import { pluginsOf, type RunOptions } from './options.js';
@@ -20,8 +21,13 @@ export async function withBackend<T>(options: RunOptions, task: (backend: Backen
     on === 'local'
       ? (await import('../backends/pods/run-locally.js')).runLocally
       : (await import('../backends/sim/simulate.js')).simulate;
+  let traced: Promise<Fingerprint> | undefined;
   return task({
     resolve: async (document) => resolveExperiment(document, registry),
     run: (job, listener) => run({ ...job, ...code }, listener),
+    async fingerprint() {
+      traced ??= fingerprintOf(code.plugins);
+      return (await traced)();
+    },
   });
 }

@@ -30,6 +30,7 @@ export async function withCluster<T>(options: RunOptions, task: (backend: Backen
   return withOrchestrator(openRelease(options, options.onNotice), (client) =>
     task({
       resolve: (document) => client.resolve(document),
+      fingerprint: () => client.fingerprint(),
       async run({ experiment }, listener) {
         const inputs = await readInputs(experiment, listener.onNotice);
         // Lets a Ctrl-C from while the data was read be heard.

@@ -8,9 +8,9 @@ import { readTextFile } from '../foundation/text-file.js';
 import { printable } from '../report/format.js';
 import { isSection, type Section } from '../report/settings.js';
 import { experimentSchema } from '../scenario/schema.js';
+import { MAX_DEPTH } from './options.js';
 
 const MAX_EXPERIMENT_BYTES = 2 ** 20;
-const MAX_DEPTH = 20;
 /** Text copied from a web page brings no-break spaces, which YAML would take for part of a key. */
 const LAYOUT_SPACES = /(?<=^|[:,-])[ \u00a0]+/gm;
 /** Matched at the end of a key, since a sweep holds these too. */

@@ -5,6 +5,7 @@ import type { experimentSchema } from '../scenario/schema.js';
 import { assign } from '../sweep/dotted-keys.js';
 import type { sweepKeys } from '../sweep/plan.js';
 import { type ExperimentFile, readExperimentFile, settingsIn } from './experiment-file.js';
+import type { Changes } from './options.js';
 
 /** The settings of an experiment file, all optional. */
 export type ExperimentDocument = z.input<typeof experimentSchema> & {
@@ -12,11 +13,8 @@ export type ExperimentDocument = z.input<typeof experimentSchema> & {
   sweep?: z.input<typeof sweepKeys.sweep>;
 };
 
-/** A document, the path of a YAML or JSON file, the name of a ready-made experiment, or a draft of any of these. */
-export type ExperimentSource = ExperimentDocument | string | Draft;
-
-/** Values by dotted key, such as `{ 'protocol.ttl': 3 }`. */
-export type Changes = Readonly<Record<string, unknown>>;
+/** A document, the path of a YAML or JSON file, or the name of a ready-made experiment. */
+export type ExperimentSource = ExperimentDocument | string;
 
 /** What the user asked for, not yet checked. It remembers where each setting came from. */
 export class Draft {
@@ -27,19 +25,19 @@ export class Draft {
     private readonly placeOf: ExperimentFile['placeOf'] = () => undefined,
   ) {}
 
-  static async of(source: ExperimentSource = {}, changes: Changes = {}): Promise<Draft> {
+  static async of(source: ExperimentSource | Draft = {}, changes: Changes = {}): Promise<Draft> {
     const draft = await Draft.read(source);
     return Object.entries(changes).reduce((changed, [key, value]) => changed.with(key, value), draft);
   }
 
-  private static async read(source: ExperimentSource): Promise<Draft> {
+  private static async read(source: ExperimentSource | Draft): Promise<Draft> {
     if (source instanceof Draft) return source;
     if (typeof source === 'string') {
       const { document, placeOf } = await readExperimentFile(source);
       return new Draft(document, [], placeOf);
     }
     if (!isSection(source)) throw new InputError("expected an experiment's settings, file or name");
-    return new Draft(settingsIn(plainCopy(source)));
+    return new Draft(settingsIn(source));
   }
 
   get isSweep(): boolean {
@@ -58,7 +56,7 @@ export class Draft {
   with(dottedKey: string, value: unknown): Draft {
     const document = structuredClone(this.document);
     const key = dottedKey.trim().replace(/\[(\d+)\]/g, '.$1');
-    assign(document, key, plainCopy(value));
+    assign(document, key, value);
     return new Draft(document, [...this.setKeys, key], this.placeOf);
   }
 
@@ -74,14 +72,4 @@ export class Draft {
       throw error instanceof InputError ? new InputError(error.message.split('\n').map(withPlace).join('\n')) : error;
     });
   }
-}
-
-/** As from a file: no part is shared with the caller or with another part, and what is undefined is left out. */
-function plainCopy<T>(value: T): T {
-  if (typeof value === 'function')
-    throw new InputError('settings cannot hold code: pass a plug-in in `plugins`, and choose it by its name');
-  if (Array.isArray(value)) return value.map(plainCopy) as T;
-  if (!isSection(value)) return value;
-  const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
-  return Object.fromEntries(entries.map(([key, entry]) => [key, plainCopy(entry)])) as T;
 }

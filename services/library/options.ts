@@ -1,10 +1,16 @@
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../foundation/input-error.js';
 import type { Plugin } from '../protocols/plugin.js';
+import { isSection } from '../report/settings.js';
 import type { Job, JobListener } from '../run/job.js';
 import type { BackendName, Round } from '../run/result.js';
 import type { Experiment } from '../scenario/schema.js';
-import type { Changes } from './experiment.js';
+
+/** Far deeper than any setting lies. */
+export const MAX_DEPTH = 20;
+
+/** Values by dotted key, such as `{ 'protocol.ttl': 3 }`. */
+export type Changes = Readonly<Record<string, unknown>>;
 
 /** Which Helm release `on: 'cluster'` uses. */
 export interface ReleaseOptions {
@@ -24,6 +30,23 @@ export interface RunOptions extends JobListener, ReleaseOptions {
   /** Changes to the experiment, as `--set` makes them. */
   readonly set?: Changes;
   onRound?(round: Round, experiment: Experiment): void;
+}
+
+/** A call's arguments as they are now, since a caller may change its document for the next call at once. */
+export function snapshot<Source, Options extends RunOptions>(experiment: Source, options: Options): [Source, Options] {
+  return [plainCopy(experiment), { ...options, set: plainCopy(options.set) }];
+}
+
+/** As from a file: no part is shared with another, a URL is a path, and what is undefined is left out. */
+function plainCopy<T>(value: T, depth = 0): T {
+  if (typeof value === 'function')
+    throw new InputError('settings cannot hold code: pass a plug-in in `plugins`, and choose it by its name');
+  if (depth > MAX_DEPTH) throw new InputError('the settings are nested too deeply, or hold themselves');
+  if (value instanceof URL) return (value.protocol === 'file:' ? fileURLToPath(value) : value.href) as T;
+  if (Array.isArray(value)) return value.map((entry) => plainCopy(entry, depth + 1)) as T;
+  if (!isSection(value)) return value;
+  const entries = Object.entries(value).filter(([, entry]) => entry !== undefined);
+  return Object.fromEntries(entries.map(([key, entry]) => [key, plainCopy(entry, depth + 1)])) as T;
 }
 
 export function pluginsOf({ plugins = [] }: RunOptions): Required<Pick<Job, 'plugins' | 'pluginValues'>> {

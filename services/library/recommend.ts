@@ -14,9 +14,8 @@ export interface RecommendOptions extends RunOptions {
   readonly top?: number;
 }
 
-/** Runs an experiment, or takes the peers that a release holds, and asks one of them for its best items. */
 export async function recommend(
-  experiment: ExperimentSource | undefined,
+  experiment: ExperimentSource | Draft | undefined,
   options: RecommendOptions,
 ): Promise<Recommendations> {
   const { user, ratings, top: count = 10 } = options;

@@ -4,11 +4,7 @@ import { withBackend } from './backend.js';
 import { Draft, type ExperimentSource } from './experiment.js';
 import { listening, type RunOptions } from './options.js';
 
-/**
- * Runs one experiment. It resolves with a result however the run ends, so look at its `status`, and rejects with an
- * `InputError` if the run could not start.
- */
-export async function run(experiment: ExperimentSource = {}, options: RunOptions = {}): Promise<Result> {
+export async function run(experiment: ExperimentSource | Draft, options: RunOptions): Promise<Result> {
   return (await runJob(await Draft.of(experiment, options.set), options)).result;
 }
 

@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../foundation/input-error.js';
 import { type PointSummary, summarise } from '../report/csv.js';
 import { groupResults } from '../report/groups.js';
@@ -7,7 +9,7 @@ import { jsonText, saveNewFile } from '../report/output-folder.js';
 import type { Backend } from '../run/job.js';
 import { FORMAT_VERSION, type Result, type Status } from '../run/result.js';
 import { executeSweep, MemoryStore, type SweepStore } from '../sweep/execute.js';
-import { type Manifest, manifestOf } from '../sweep/manifest.js';
+import { codeOf, type Manifest, manifestOf } from '../sweep/manifest.js';
 import { type Plan, planSweep } from '../sweep/plan.js';
 import { SweepFolder } from '../sweep/sweep-folder.js';
 import { withBackend } from './backend.js';
@@ -28,6 +30,8 @@ export interface SweepOptions extends RunOptions {
   readonly out?: string | true;
   /** How many simulated runs go at once; by default, one per core. */
   readonly jobs?: number;
+  /** Plug-in values cannot be compared, so a folder made with them resumes only under the same label as before. */
+  readonly pluginVersion?: string;
   /** Called once every point and its data have been checked. */
   onStart?(progress: SweepProgress): void;
   /** Called as each run ends, however it does. `label` names its variant and varied values. */
@@ -51,8 +55,7 @@ export interface SweepResult extends SweepSummary {
   readonly folder: string | null;
 }
 
-/** Runs every point of an experiment's `sweep` with every seed, or what is left of that in `out`. */
-export async function sweep(experiment: ExperimentSource, options: SweepOptions = {}): Promise<SweepResult> {
+export async function sweep(experiment: ExperimentSource | Draft, options: SweepOptions): Promise<SweepResult> {
   const { on = 'sim', out, jobs = 1, onNotice } = options;
   if (!Number.isInteger(jobs) || jobs < 1) throw new InputError(`jobs: expected a whole number from 1 (got ${jobs})`);
   const draft = await Draft.of(experiment, options.set);
@@ -67,7 +70,11 @@ export async function sweep(experiment: ExperimentSource, options: SweepOptions 
   return withBackend(options, async (backend) => {
     const document = { ...draft.document, sweep: draft.document.sweep ?? {} };
     const plan = await draft.check(() => planSweep(document, backend.resolve, draft.setKeys));
-    const manifest = await manifestOf(plan, on, pluginsOf(options).plugins, tellOnce);
+    const manifest = await manifestOf(
+      plan,
+      { on, plugins: await backend.fingerprint(), values: labelOfValues(options) },
+      tellOnce,
+    );
     const store = out === undefined ? new MemoryStore() : await SweepFolder.open(path, plan, manifest);
     const unfinished = await makeRuns({ plan, manifest, store, backend }, { ...options, onNotice: tellOnce });
     const results = await store.finished();
@@ -83,6 +90,10 @@ export async function sweep(experiment: ExperimentSource, options: SweepOptions 
       await saveNewFile(join(store.path, 'summary.json'), jsonText(summary));
     return { ...summary, results, unfinished, folder: store.path };
   });
+}
+
+function labelOfValues(options: SweepOptions): string | undefined {
+  return pluginsOf(options).pluginValues.length > 0 ? (options.pluginVersion ?? randomUUID()) : undefined;
 }
 
 interface Campaign {
@@ -114,6 +125,9 @@ async function makeRuns({ plan, manifest, store, backend }: Campaign, options: S
       );
       if (result.data && result.data.digest !== manifest.runs[index].ratings)
         throw new InputError(`${experiment.data.source}: the data changed while the sweep ran`);
+      // Each run loads the code anew. One that was stopped is in no mean, and its back end may be out of reach.
+      if (result.status === 'complete' && !isDeepStrictEqual(await backend.fingerprint(), manifest.plugins))
+        throw new InputError(`${codeOf(manifest)} changed while the sweep ran, so its last run is left out`);
       return result;
     },
     onResult(result, { label }) {

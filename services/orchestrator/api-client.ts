@@ -33,6 +33,10 @@ export class ApiClient {
     return this.call('POST', 'resolve', { body: JSON.stringify(document), isQuick: true });
   }
 
+  fingerprint(): Promise<string[]> {
+    return this.call('GET', 'fingerprint', { isQuick: true });
+  }
+
   submit(submission: Submission, kind: 'user' | 'test' = 'user'): Promise<RunRecord> {
     const body = encodeSubmission(submission);
     if (body.length > MAX_SUBMISSION_BYTES)

@@ -18,9 +18,14 @@ interface Orchestrator {
   readonly archive: Archive;
   readonly scheduler: Scheduler;
   readonly executor: RunExecutor;
+  /** The release's version, and a digest of each plug-in as it was loaded. */
+  readonly fingerprint: readonly string[];
 }
 
-async function answer(request: IncomingMessage, { archive, scheduler, executor }: Orchestrator): Promise<unknown> {
+async function answer(
+  request: IncomingMessage,
+  { archive, scheduler, executor, fingerprint }: Orchestrator,
+): Promise<unknown> {
   const { pathname, searchParams } = new URL(request.url ?? '/', 'http://orchestrator');
   const [, resource, id, ...action] = pathname.split('/');
   if (id !== undefined && !RUN_ID.test(id)) throw new InputError(`${JSON.stringify(id)} is no run id`);
@@ -30,6 +35,8 @@ async function answer(request: IncomingMessage, { archive, scheduler, executor }
   switch ([request.method, resource, ...(id === undefined ? [] : ['ID', ...action])].join(' ')) {
     case 'POST resolve':
       return scheduler.resolve(await json(request));
+    case 'GET fingerprint':
+      return fingerprint;
     case 'GET runs':
       return archive.list();
     case 'PUT runs ID':

@@ -5,6 +5,8 @@ import { connectBus, log, pluginPaths, requiredVariable, serveMetrics } from '..
 import { Directory } from '../backends/pods/fleet/directory.js';
 import { inClusterKiller } from '../backends/pods/launch/kubernetes-pods.js';
 import { ORCHESTRATOR_PORT } from '../backends/pods/launch/release.js';
+import { packageVersion } from '../foundation/package.js';
+import { fingerprintOf } from '../host/plugins/fingerprint.js';
 import { guardFor } from '../host/plugins/guard.js';
 import { Registry } from '../host/plugins/registry.js';
 import { createApi } from './api.js';
@@ -20,6 +22,8 @@ serveMetrics(() => scheduler !== undefined);
 
 const plugins = pluginPaths();
 const registry = await Registry.load(plugins);
+const digestPlugins = await fingerprintOf(plugins);
+const fingerprint = [packageVersion(), ...(await digestPlugins())];
 const killer = inClusterKiller(requiredVariable('KINDRED_NAMESPACE'), requiredVariable('KINDRED_PEER_SET'));
 const rpc = new ControlRpc(await connectBus());
 const directory = new Directory(rpc, buildOf(plugins));
@@ -31,7 +35,9 @@ const demo = process.env.KINDRED_DEMO && {
 };
 
 scheduler = new Scheduler(executor, archive, Number(requiredVariable('KINDRED_PODS')), demo || undefined);
-createApi({ archive, scheduler, executor }, requiredVariable('KINDRED_API_TOKEN')).listen(ORCHESTRATOR_PORT);
+createApi({ archive, scheduler, executor, fingerprint }, requiredVariable('KINDRED_API_TOKEN')).listen(
+  ORCHESTRATOR_PORT,
+);
 log.info({ runs: archive.list().length }, 'ready');
 await scheduler.work();
 process.exit(0);

@@ -43,6 +43,8 @@ export interface Backend {
   /** Fills in a document's defaults, or throws an `InputError`. A release has its own pod count. */
   resolve(document: unknown): Promise<Experiment>;
   run(job: Omit<Job, 'plugins' | 'pluginValues'>, listener: JobListener): Promise<JobOutcome>;
+  /** Names the plug-in code that a run would load now. */
+  fingerprint(): Promise<string[]>;
 }
 
 /** A job with its code loaded and its files read. */

@@ -1,9 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { readInputs } from '../data/read-inputs.js';
 import { digestOf } from '../foundation/digest.js';
 import { packageVersion } from '../foundation/package.js';
-import type { BackendName } from '../run/result.js';
 import type { Plan } from './plan.js';
 
 /** Everything that a sweep's results depend on. It resumes only while all of this is the same. */
@@ -11,8 +9,10 @@ export const manifestSchema = z.object({
   name: z.string(),
   kindred: z.string(),
   on: z.string(),
-  /** SHA-256 of each plug-in's file. */
+  /** SHA-256 of each plug-in with all that it imports; on a cluster, after the release's version. */
   plugins: z.array(z.string()),
+  /** Stands for the plug-ins that were passed as values: the caller's label, or else one that never recurs. */
+  values: z.string().optional(),
   /** For each run, SHA-256 of its settings, of its ratings, and of its edge list and trace. */
   runs: z.array(z.object({ settings: z.string(), ratings: z.string(), files: z.string() })),
 });
@@ -22,8 +22,7 @@ export type Manifest = z.output<typeof manifestSchema>;
 /** Reads each run's inputs, so a bad file is refused, and a download made once, before anything starts. */
 export async function manifestOf(
   plan: Plan,
-  on: BackendName,
-  pluginPaths: readonly string[],
+  setup: Pick<Manifest, 'on' | 'plugins' | 'values'>,
   notify: (line: string) => void,
 ): Promise<Manifest> {
   const digests = new Map<string, { ratings: string; files: string }>();
@@ -44,8 +43,11 @@ export async function manifestOf(
     }
     runs.push({ settings: digestOf(JSON.stringify(experiment)), ...digest });
   }
-  const plugins = await Promise.all(pluginPaths.map(async (path) => digestOf(await readFile(path))));
-  return { name: plan.name, kindred: packageVersion(), on, plugins: plugins.sort(), runs };
+  return { name: plan.name, kindred: packageVersion(), ...setup, runs };
+}
+
+export function codeOf({ on }: Manifest): string {
+  return on === 'cluster' ? "the release's version or a plug-in's code" : "a plug-in's code";
 }
 
 /** Why a saved sweep cannot go on as the current one, if it cannot. */
@@ -57,6 +59,8 @@ export function obstacleToResuming(saved: Manifest, current: Manifest): string |
   if (differ(({ runs }) => runs.map(({ settings }) => settings)))
     return 'it holds another sweep, with other settings or seeds';
   if (differ(({ runs }) => runs)) return 'the data has changed since its runs were made';
-  if (differ(({ plugins }) => plugins)) return "a plug-in's code has changed since its runs were made";
+  if (differ(({ plugins }) => plugins)) return `${codeOf(saved)} has changed since its runs were made`;
+  if (differ(({ values }) => values))
+    return 'plug-ins passed as values cannot be compared, unless both calls give the same `pluginVersion`';
   return undefined;
 }

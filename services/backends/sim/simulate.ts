@@ -1,8 +1,6 @@
 import { totalmem } from 'node:os';
-import { pathToFileURL } from 'node:url';
-import { Worker } from 'node:worker_threads';
 import { InputError, stackOf } from '../../foundation/input-error.js';
-import { packagePath } from '../../foundation/package.js';
+import { startThread } from '../../foundation/thread.js';
 import { guardWithin } from '../../host/plugins/guard.js';
 import { restlessness } from '../../run/fleet.js';
 import { type Job, type JobListener, type JobRunner, keepJournal } from '../../run/job.js';
@@ -29,9 +27,13 @@ async function playInWorker(
   { signal, onNotice, onOutput }: JobListener,
 ): Promise<Recommendations | undefined> {
   const pulse = createPulse();
-  const worker = startWorker({ job, pulse });
-  for (const stream of [worker.stdout, worker.stderr])
-    stream.setEncoding('utf8').on('data', (text) => onOutput?.(text));
+  const workerData: WorkerData = { job, pulse };
+  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const resourceLimits = {
+    maxOldGenerationSizeMb: (0.75 * memoryBytes) / 2 ** 20,
+    maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
+  };
+  const worker = startThread('backends/sim/worker.js', { workerData, resourceLimits }, onOutput);
   let watchdog: NodeJS.Timeout | undefined;
   let interrupt = (): void => {};
   try {
@@ -56,20 +58,4 @@ async function playInWorker(
     signal?.removeEventListener('abort', interrupt);
     void worker.removeAllListeners('message').terminate();
   }
-}
-
-function startWorker(workerData: WorkerData): Worker {
-  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const entry = pathToFileURL(packagePath('dist', 'backends', 'sim', 'worker.js'));
-  // A worker inherits Node's options, and under `--input-type` it may only start from a string.
-  return new Worker(`import(${JSON.stringify(entry)})`, {
-    eval: true,
-    workerData,
-    stdout: true,
-    stderr: true,
-    resourceLimits: {
-      maxOldGenerationSizeMb: (0.75 * memoryBytes) / 2 ** 20,
-      maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
-    },
-  });
 }
