@@ -1,35 +1,26 @@
-import type { Answer } from '../host/contract.js';
-import type { Profile } from '../recommender/profile.js';
-import type { Quality } from './quality.js';
-import { Ratio } from './ratio.js';
-import { errorSum, type Yardstick } from './yardstick.js';
-
-type Accuracy = Pick<Quality, 'testRatings' | 'userMeanMae' | 'globalMae' | 'mae' | 'rmse' | 'coverage' | 'maeError'>;
-
-/** Scores the peers' predictions, and both yardsticks over the same test ratings. */
-export function accuracy(
-  answers: readonly Answer[],
-  test: readonly Profile[],
-  yardstick: Yardstick,
-  sampledShare: number,
-): Accuracy {
-  const [absolute, squared, covered, userMean, global] = Array.from({ length: 5 }, () => new Ratio());
-  for (const answer of answers) {
-    const { ratings } = test[answer.peer];
-    const mark = yardstick.markOf(answer.peer);
-    absolute.add(errorSum(answer.predictions, ratings), ratings.length);
-    squared.add(errorSum(answer.predictions, ratings, 2), ratings.length);
-    covered.add(answer.covered, ratings.length);
-    userMean.add(mark.userMeanError, ratings.length);
-    global.add(mark.globalError, ratings.length);
+/** The absolute or squared errors of some predictions, summed. */
+export function errorSum(predictions: ArrayLike<number>, ratings: Float64Array, power: 1 | 2 = 1): number {
+  let sum = 0;
+  for (let i = 0; i < ratings.length; i++) {
+    const error = Math.abs(predictions[i] - ratings[i]);
+    sum += power === 1 ? error : error * error;
   }
-  return {
-    testRatings: absolute.weight,
-    userMeanMae: userMean.value,
-    globalMae: global.value,
-    mae: absolute.value,
-    rmse: squared.value === null ? null : Math.sqrt(squared.value),
-    coverage: covered.value,
-    maeError: absolute.samplingError(sampledShare),
-  };
+  return sum;
+}
+
+/** How well a list finds a peer's relevant items, with binary gains. A list that falls short of `length` pays for it. */
+export function listAccuracy(
+  list: readonly number[],
+  relevant: ReadonlySet<number>,
+  length: number,
+): { precisionAtN: number; recallAtN: number; ndcgAtN: number } {
+  let [hits, gain, idealGain] = [0, 0, 0];
+  for (let place = 0; place < length; place++) {
+    const discount = 1 / Math.log2(place + 2);
+    if (place < relevant.size) idealGain += discount;
+    if (!relevant.has(list[place]) || list.indexOf(list[place]) < place) continue;
+    hits++;
+    gain += discount;
+  }
+  return { precisionAtN: hits / length, recallAtN: hits / relevant.size, ndcgAtN: gain / idealGain };
 }

@@ -16,7 +16,7 @@ export class CentralServer {
   constructor(
     readonly profiles: readonly Profile[],
     private readonly measure: Measure,
-    private readonly k: number,
+    readonly k: number,
   ) {
     this.index = new SimilarityIndex(profiles, this.measure);
     this.shortlistLength = Math.max(3 * k, WIDER_TOP) + 20;
@@ -26,7 +26,7 @@ export class CentralServer {
     return this.measure.between(this.profiles[a], this.profiles[b]);
   }
 
-  /** The k most similar online peers with a positive similarity, best first. */
+  /** The k most similar of the peers that are `online`, with a positive similarity, best first. */
   neighbours(peer: number, online: readonly boolean[], k = this.k): HeldProfile[] {
     const shortlist = this.shortlists.get(peer) ?? this.search(peer, this.shortlistLength);
     this.shortlists.set(peer, shortlist);

@@ -3,27 +3,40 @@ import { Random } from '../foundation/random.js';
 import { range } from '../foundation/range.js';
 import type { Answer, Question } from '../host/contract.js';
 import { ProbeLog } from '../host/probe-log.js';
-import { revealedProfile } from '../host/reveal.js';
-import type { Predictor } from '../recommender/predictors/predictor.js';
 import type { Recommender } from '../recommender/recommender.js';
 import type { Experiment } from '../scenario/schema.js';
-import { accuracy } from './accuracy.js';
-import { CentralServer } from './central-server.js';
-import { neighbourQuality } from './neighbourhoods.js';
-import { NO_REFERENCE, NOT_EVALUATED, type Quality, type Reference } from './quality.js';
-import { rankingQuality, relevantRatingOf } from './ranking.js';
+import { errorSum, listAccuracy } from './accuracy.js';
+import { countRaters } from './baselines.js';
+import { Neighbourhoods } from './neighbourhoods.js';
+import type { Reference } from './quality.js';
 import { Ratio } from './ratio.js';
-import { Yardstick } from './yardstick.js';
+import type { PeerFigures, PeerScore, RatingSums, Scope } from './scores.js';
+import { Witness } from './witness.js';
+import type { Task } from './yardsticks.js';
 
 const ALL_EVALUATED_UP_TO = 8000;
 const AUTO_SAMPLE = 1000;
 /** Each tracked peer costs a bit for every other peer, on every host. */
 const MAX_TRACKED = 2000;
 
-/** Who is online, with a number that changes whenever that does. */
-interface Attendance {
-  readonly online: readonly boolean[];
-  readonly version: number;
+/** Maps a long list without blocking the process, and watches the plug-ins that `task` calls. */
+export type Pace = <Item, Value>(items: readonly Item[], task: (item: Item) => Value) => Promise<Value[]>;
+
+export interface EvaluatorParts {
+  readonly recommender: Recommender;
+  /** The similarity above which the protocol looks for peers, if it declares one. */
+  readonly threshold: number | undefined;
+  readonly pace: Pace;
+}
+
+/** One round's scores, in order of peer. */
+export interface Evaluation {
+  readonly scores: readonly PeerScore[];
+  readonly scope: Scope;
+}
+
+export function relevantRatingOf({ evaluation }: Experiment, { scale }: Dataset): number {
+  return evaluation.relevantRating ?? scale.min + 0.75 * (scale.max - scale.min);
 }
 
 /** Holds the test ratings. It asks peers for predictions by item id, and scores their answers. */
@@ -32,45 +45,57 @@ export class Evaluator {
   readonly tracked: readonly number[];
   private readonly sample: readonly number[];
   private readonly probeLog: ProbeLog;
-  private readonly threshold: number | undefined;
-  private readonly complete: Yardstick;
-  private latest: { key: string; yardstick: Yardstick } | undefined;
+  private readonly task: Task;
+  private readonly witness: Witness;
+  private readonly raters: Uint32Array;
+  private neighbourhoods: Neighbourhoods | undefined;
 
   constructor(
     private readonly experiment: Experiment,
     private readonly dataset: Dataset,
-    private readonly recommender: Recommender,
+    private readonly parts: EvaluatorParts,
   ) {
-    const { seed, evaluation, protocol } = experiment;
-    const population = dataset.train.length;
-    const automatic = population <= ALL_EVALUATED_UP_TO ? population : AUTO_SAMPLE;
-    const size =
-      typeof evaluation.sample === 'number'
-        ? evaluation.sample
-        : { auto: automatic, all: population }[evaluation.sample];
-    const drawn = new Random(seed, 'evaluation').sample(range(population), size);
+    const { sample, listLength } = experiment.evaluation;
+    const users = dataset.train.length;
+    const automatic = users <= ALL_EVALUATED_UP_TO ? users : AUTO_SAMPLE;
+    const size = typeof sample === 'number' ? sample : { auto: automatic, all: users }[sample];
+    const drawn = new Random(experiment.seed, 'evaluation').sample(range(users), size);
     this.sample = drawn.toSorted((a, b) => a - b);
     this.tracked = drawn.slice(0, MAX_TRACKED);
-    this.probeLog = new ProbeLog(this.tracked, population);
-    this.threshold = typeof protocol.threshold === 'number' ? protocol.threshold : undefined;
-    const server = new CentralServer(dataset.train, recommender.measure, protocol.k);
-    this.complete = new Yardstick(server, dataset, new Array(population).fill(true), this.threshold);
+    this.probeLog = new ProbeLog(this.tracked, users);
+    const relevantRating = relevantRatingOf(experiment, dataset);
+    this.task = { dataset, recommender: parts.recommender, relevantRating, listLength };
+    this.witness = new Witness(experiment, this.task);
+    this.raters = countRaters(dataset.train, dataset.itemIds.length);
   }
 
   /** The yardsticks with every peer online and every rating revealed. */
-  async reference(predictor: Predictor, breathe: () => Promise<void>): Promise<Reference> {
-    const { complete, experiment } = this;
-    const [userMean, global, allProfiles] = [new Ratio(), new Ratio(), new Ratio()];
-    for (const peer of this.sample) {
+  async reference(): Promise<Reference> {
+    const { complete } = this.witness;
+    const [userMean, bias, global, allProfiles, popular] = Array.from({ length: 5 }, () => new Ratio());
+    await this.parts.pace(this.sample, (peer) => {
+      const relevant = this.relevantTo(peer);
+      if (relevant.size > 0) popular.add(this.ndcgOf(complete.popularList(peer), relevant));
+      if (this.dataset.feedback === 'implicit') return;
       const ratings = this.dataset.test[peer].items.length;
-      userMean.add(complete.markOf(peer).userMeanError, ratings);
-      global.add(complete.markOf(peer).globalError, ratings);
-      if (experiment.evaluation.allProfiles) {
-        allProfiles.add(complete.allProfilesError(peer, predictor, experiment.predictor), ratings);
-      }
-      await breathe();
-    }
-    return { ...NO_REFERENCE, userMeanMae: userMean.value, globalMae: global.value, allProfilesMae: allProfiles.value };
+      const errors = complete.errorsOf(peer);
+      userMean.add(errors.userMeanMae, ratings);
+      bias.add(errors.biasMae, ratings);
+      global.add(errors.globalMae, ratings);
+      if (this.experiment.evaluation.allProfiles) allProfiles.add(complete.allProfilesError(peer), ratings);
+    });
+    return {
+      userMeanMae: userMean.value,
+      biasMae: bias.value,
+      globalMae: global.value,
+      allProfilesMae: allProfiles.value,
+      popularNdcg: popular.value,
+    };
+  }
+
+  /** Must hear of every round, evaluated or not, in order. */
+  attend(round: number, onlinePeers: readonly number[]): void {
+    this.witness.see(round, onlinePeers);
   }
 
   /** Takes pairs of a tracked peer and one that it was compared with. */
@@ -78,59 +103,87 @@ export class Evaluator {
     for (let i = 0; i < pairs.length; i += 2) this.probeLog.record(pairs[i], pairs[i + 1]);
   }
 
-  questions(round: number, online: readonly boolean[]): Question[] {
-    const { rounds, evaluation } = this.experiment;
-    const listLength = round === rounds ? evaluation.listLength : 0;
+  questions(online: readonly boolean[], withLists: boolean): Question[] {
+    const { test, feedback } = this.dataset;
+    const listLength = withLists ? this.task.listLength : 0;
     return this.sample
       .filter((peer) => online[peer])
-      .map((peer) => ({ peer, items: Array.from(this.dataset.test[peer].items), listLength }));
+      .map((peer) => ({ peer, items: feedback === 'implicit' ? [] : Array.from(test[peer].items), listLength }));
   }
 
-  score(round: number, attendance: Attendance, received: readonly Answer[]): Quality {
-    const { test } = this.dataset;
-    const { rounds, evaluation } = this.experiment;
+  async score(online: readonly boolean[], received: readonly Answer[], withLists: boolean): Promise<Evaluation> {
+    const { test, itemIds } = this.dataset;
     // In order of id, so that sums do not depend on which pod answered first.
-    const answers = received.filter(({ peer }) => attendance.online[peer]).sort((a, b) => a.peer - b.peer);
-    const yardstick = this.yardstickAt(round, attendance);
-    const sampledShare = this.sample.length / test.length;
-    const relevantRating = relevantRatingOf(this.experiment, this.dataset);
+    const answers = received.filter(({ peer }) => online[peer]).sort((a, b) => a.peer - b.peer);
+    const neighbourhoods = this.neighbourhoodsAmong(online);
+    const lists = withLists ? { globalNdcgProfiles: this.profilesRankedFrom(answers) } : undefined;
+    const scores = await this.parts.pace(answers, (answer) => ({
+      answer,
+      testRatings: test[answer.peer].items.length,
+      sums: this.scorePredictions(answer),
+      figures: {
+        ...neighbourhoods.score(answer),
+        ...this.exposure(answer),
+        ...(lists && this.scoreList(answer, lists.globalNdcgProfiles)),
+      },
+      profiles: answer.profilesHeld,
+    }));
+    return { scores, scope: { sampledShare: this.sample.length / test.length, items: itemIds.length, lists } };
+  }
+
+  private scorePredictions({ peer, predictions, covered }: Answer): RatingSums {
+    if (this.dataset.feedback === 'implicit') return {};
+    const { ratings } = this.dataset.test[peer];
     return {
-      ...NOT_EVALUATED,
-      ...accuracy(answers, test, yardstick, sampledShare),
-      ...neighbourQuality(answers, yardstick, sampledShare),
-      ...this.exposure(answers),
-      ...(round === rounds ? rankingQuality(answers, test, relevantRating, evaluation.listLength) : {}),
-      evaluatedPeers: answers.length,
+      mae: errorSum(predictions, ratings),
+      squaredError: errorSum(predictions, ratings, 2),
+      coverage: covered,
+      ...this.witness.yardsticks.errorsOf(peer),
     };
   }
 
-  /** How much of the population a peer has seen and keeps. */
-  private exposure(answers: readonly Answer[]): Pick<Quality, 'probed' | 'profilesHeld' | 'peakProfiles'> {
-    const others = this.dataset.train.length - 1;
-    const [probed, used] = [new Ratio(), new Ratio()];
-    let peakProfiles = 0;
-    for (const { peer, profilesUsed, profilesHeld } of answers) {
-      const compared = this.probeLog.count(peer);
-      if (compared !== undefined) probed.add(compared, others);
-      used.add(profilesUsed, others);
-      peakProfiles = Math.max(peakProfiles, profilesHeld);
-    }
-    return { probed: probed.value, profilesHeld: used.value, peakProfiles };
+  private scoreList({ peer, list }: Answer, exactProfiles: number): PeerFigures {
+    const relevant = this.relevantTo(peer);
+    if (relevant.size === 0) return {};
+    const { yardsticks } = this.witness;
+    const items = list.map(({ item }) => item);
+    const raters = items.reduce((sum, item) => sum + (this.raters[item] ?? 0), 0);
+    return {
+      ...listAccuracy(items, relevant, this.task.listLength),
+      popularNdcg: this.ndcgOf(yardsticks.popularList(peer), relevant),
+      globalNdcg: this.ndcgOf(yardsticks.exactList(peer, exactProfiles), relevant),
+      listPopularity: items.length === 0 ? undefined : raters / items.length / this.dataset.train.length,
+    };
   }
 
-  private yardstickAt(round: number, { online, version }: Attendance): Yardstick {
-    const { seed, data, protocol } = this.experiment;
-    const { revealRounds } = data;
-    const allRevealed = round >= revealRounds;
-    if (allRevealed && !online.includes(false)) return this.complete;
-    const key = `${Math.min(round, revealRounds)} ${version}`;
-    if (this.latest?.key !== key) {
-      const revealed = this.dataset.train.map((profile) => revealedProfile(profile, round, { seed, revealRounds }));
-      const server = allRevealed
-        ? this.complete.server
-        : new CentralServer(revealed, this.recommender.measure, protocol.k);
-      this.latest = { key, yardstick: new Yardstick(server, this.dataset, online, this.threshold) };
+  /** How much of the population a peer has seen and uses. */
+  private exposure({ peer, profilesUsed }: Answer): PeerFigures {
+    const others = this.dataset.train.length - 1;
+    const compared = this.probeLog.count(peer);
+    return { probed: compared === undefined ? undefined : compared / others, profilesHeld: profilesUsed / others };
+  }
+
+  /** One number for all, since a yardstick that held as little as each peer would sink with a bad protocol. */
+  private profilesRankedFrom(answers: readonly Answer[]): number {
+    const { k } = this.experiment.protocol;
+    if (this.parts.recommender.ranksFrom === 'neighbours') return k;
+    return answers.reduce((most, { profilesHeld }) => Math.max(most, profilesHeld), k);
+  }
+
+  private neighbourhoodsAmong(online: readonly boolean[]): Neighbourhoods {
+    const { server } = this.witness.yardsticks;
+    if (!this.neighbourhoods?.isOf(server, online)) {
+      this.neighbourhoods = new Neighbourhoods(server, [...online], this.parts.threshold);
     }
-    return this.latest.yardstick;
+    return this.neighbourhoods;
+  }
+
+  private relevantTo(peer: number): Set<number> {
+    const { items, ratings } = this.dataset.test[peer];
+    return new Set(items.filter((_, place) => ratings[place] >= this.task.relevantRating));
+  }
+
+  private ndcgOf(list: readonly number[], relevant: ReadonlySet<number>): number {
+    return listAccuracy(list, relevant, this.task.listLength).ndcgAtN;
   }
 }

@@ -1,51 +1,76 @@
 import type { Answer } from '../host/contract.js';
-import type { Quality } from './quality.js';
-import { Ratio } from './ratio.js';
-import type { Yardstick } from './yardstick.js';
+import { type CentralServer, WIDER_TOP } from './central-server.js';
+import type { PeerFigures } from './scores.js';
 
-type NeighbourQuality = Pick<
-  Quality,
-  'recall' | 'recallError' | 'thresholdRecall' | 'precision' | 'inTop50' | 'similarity' | 'deadNeighbours'
->;
+interface Truth {
+  /** The size of a peer's true top k, and the lowest similarity in it. */
+  readonly size: number;
+  readonly lowest: number;
+  readonly lowestOfTop50: number;
+  readonly aboveThreshold: number;
+}
 
-/** Scores the peers' neighbours. Every similarity is computed here, so a protocol cannot flatter itself. */
-export function neighbourQuality(
-  answers: readonly Answer[],
-  yardstick: Yardstick,
-  sampledShare: number,
-): NeighbourQuality {
-  const { server, online, threshold } = yardstick;
-  const [recall, thresholdRecall, precision, inTop50, similarity, dead] = Array.from({ length: 6 }, () => new Ratio());
-  for (const { peer, neighbours, found } of answers) {
-    const mark = yardstick.markOf(peer);
+/** The true neighbours among one set of online peers. Every similarity is computed here, so no protocol can flatter itself. */
+export class Neighbourhoods {
+  private readonly truths = new Map<number, Truth>();
+
+  constructor(
+    private readonly server: CentralServer,
+    private readonly online: readonly boolean[],
+    private readonly threshold: number | undefined,
+  ) {}
+
+  isOf(server: CentralServer, online: readonly boolean[]): boolean {
+    return server === this.server && online.every((isOnline, peer) => isOnline === this.online[peer]);
+  }
+
+  score({ peer, neighbours, found }: Answer): PeerFigures {
+    const { online, threshold } = this;
+    const truth = this.truthOf(peer);
     let [hits, top50Hits, offline, similaritySum] = [0, 0, 0, 0];
     for (const neighbour of neighbours) {
-      // A guest that has left is in no profile table.
-      const score = neighbour < online.length ? server.similarity(peer, neighbour) : 0;
-      similaritySum += score;
+      const similarity = this.similarity(peer, neighbour) ?? 0;
+      similaritySum += similarity;
       if (!online[neighbour]) offline++;
-      else if (score >= mark.lowestSimilarity) hits++;
-      if (online[neighbour] && score >= mark.lowestOfTop50) top50Hits++;
+      else if (similarity >= truth.lowest) hits++;
+      if (online[neighbour] && similarity >= truth.lowestOfTop50) top50Hits++;
     }
-    if (mark.trueNeighbours > 0) recall.add(hits / mark.trueNeighbours);
+    const figures: PeerFigures = {};
+    if (truth.size > 0) figures.recall = Math.min(hits, truth.size) / truth.size;
     if (neighbours.length > 0) {
-      precision.add(hits / neighbours.length);
-      inTop50.add(top50Hits / neighbours.length);
-      similarity.add(similaritySum / neighbours.length);
-      dead.add(offline / neighbours.length);
+      figures.precision = hits / neighbours.length;
+      figures.inTop50 = top50Hits / neighbours.length;
+      figures.similarity = similaritySum / neighbours.length;
+      figures.deadNeighbours = offline / neighbours.length;
     }
-    if (threshold !== undefined && mark.aboveThreshold > 0) {
-      const qualifies = (id: number): boolean => online[id] && id !== peer && server.similarity(peer, id) > threshold;
-      thresholdRecall.add([...new Set(found)].filter(qualifies).length / mark.aboveThreshold);
+    if (threshold !== undefined && truth.aboveThreshold > 0) {
+      const qualifies = (id: number): boolean =>
+        online[id] && id !== peer && (this.similarity(peer, id) ?? -Infinity) > threshold;
+      figures.thresholdRecall = [...new Set(found)].filter(qualifies).length / truth.aboveThreshold;
     }
+    return figures;
   }
-  return {
-    recall: recall.value,
-    recallError: recall.samplingError(sampledShare),
-    thresholdRecall: thresholdRecall.value,
-    precision: precision.value,
-    inTop50: inTop50.value,
-    similarity: similarity.value,
-    deadNeighbours: dead.value,
-  };
+
+  /** Undefined for a peer that is no user: it is nobody's true neighbour, whatever ratings it shows. */
+  private similarity(peer: number, other: number): number | undefined {
+    return other < this.server.profiles.length ? this.server.similarity(peer, other) : undefined;
+  }
+
+  private truthOf(peer: number): Truth {
+    const truth = this.truths.get(peer) ?? this.search(peer);
+    this.truths.set(peer, truth);
+    return truth;
+  }
+
+  private search(peer: number): Truth {
+    const { server, online, threshold } = this;
+    const best = server.neighbours(peer, online, Math.max(server.k, WIDER_TOP));
+    const lowestOf = (count: number): number => best[Math.min(count, best.length) - 1]?.similarity ?? Infinity;
+    return {
+      size: Math.min(server.k, best.length),
+      lowest: lowestOf(server.k),
+      lowestOfTop50: lowestOf(WIDER_TOP),
+      aboveThreshold: threshold === undefined ? 0 : server.countAbove(peer, threshold, online),
+    };
+  }
 }

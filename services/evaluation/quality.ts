@@ -33,6 +33,8 @@ export interface Quality {
   popularNdcg: number | null;
   /** The nDCG of the run's ranker on the exact neighbours. */
   globalNdcg: number | null;
+  /** How many of them it was given. */
+  globalNdcgProfiles: number | null;
   /** The share of all items that is in some list. */
   catalogueCoverage: number | null;
   /** The mean, over listed items, of the share of users who rated the item in training. */
@@ -65,6 +67,7 @@ export const NOT_EVALUATED: Quality = {
   ndcgAtN: null,
   popularNdcg: null,
   globalNdcg: null,
+  globalNdcgProfiles: null,
   catalogueCoverage: null,
   listPopularity: null,
 };

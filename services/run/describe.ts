@@ -1,5 +1,5 @@
 import type { Dataset } from '../data/inputs.js';
-import { relevantRatingOf } from '../evaluation/ranking.js';
+import { relevantRatingOf } from '../evaluation/evaluator.js';
 import type { Profile } from '../recommender/profile.js';
 import type { Measure } from '../recommender/similarity/similarity.js';
 import type { Experiment } from '../scenario/schema.js';
@@ -9,7 +9,7 @@ export const MAX_PICTURED_PEERS = 1500;
 const MAX_PICTURED_LINKS = 20_000;
 
 export function describeData(dataset: Dataset, experiment: Experiment): Result['data'] {
-  const { name, synthetic, train, test, itemIds, duplicates, digest, scale } = dataset;
+  const { name, synthetic, train, test, itemIds, duplicates, digest, feedback, scale } = dataset;
   const [trainingRatings, testRatings] = [train, test].map((part) =>
     part.reduce((sum, { items }) => sum + items.length, 0),
   );
@@ -17,7 +17,7 @@ export function describeData(dataset: Dataset, experiment: Experiment): Result['
   const sparsity = 1 - ratings / (users * items);
   const counts = { users, items, ratings, trainingRatings, testRatings, duplicates, sparsity };
   const relevantRating = relevantRatingOf(experiment, dataset);
-  return { name, synthetic, ...counts, digest, feedback: 'ratings', scale, relevantRating };
+  return { name, synthetic, ...counts, digest, feedback, scale, relevantRating };
 }
 
 export function describeDegrees(links: readonly (readonly number[])[]): { edges: number; degrees: [number, number][] } {

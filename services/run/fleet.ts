@@ -1,6 +1,8 @@
 import type { Answer, Partition, Question, RoundReport, RoundStart } from '../host/contract.js';
 import type { Experiment } from '../scenario/schema.js';
 
+const QUESTIONS_PER_PAGE = 1000;
+
 /** The whole population as one partition, and the pod of each peer. */
 export interface Deployment extends Partition {
   readonly podOf: readonly number[];
@@ -32,6 +34,13 @@ export interface Fleet {
   /** Lets each of `actors` act once. */
   runRound(start: RoundStart, actors: readonly number[]): Promise<RoundOutcome>;
   ask(questions: readonly Question[]): Promise<Answer[]>;
+}
+
+/** Asks for a page at a time, so that no reply grows with the population and no pod is silent for long. */
+export async function* answerPages(fleet: Fleet, questions: readonly Question[]): AsyncGenerator<Answer[]> {
+  for (let first = 0; first < questions.length; first += QUESTIONS_PER_PAGE) {
+    yield await fleet.ask(questions.slice(first, first + QUESTIONS_PER_PAGE));
+  }
 }
 
 /** Why a fleet gave up on a wave of searches. */

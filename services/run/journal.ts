@@ -4,6 +4,7 @@ import { messageOf, stackOf } from '../foundation/input-error.js';
 import { packageVersion } from '../foundation/package.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import type { Experiment } from '../scenario/schema.js';
+import { noticesOf } from './notices.js';
 import { withRecovery } from './recovery.js';
 import { type BackendName, FORMAT_VERSION, type Result, type Round, type Status } from './result.js';
 import { upgradeResult } from './upgrade.js';
@@ -55,13 +56,14 @@ export function assembleResult(entries: readonly Entry[]): Result {
   );
   const rounds = entries.flatMap((entry) => entry.round ?? []);
   const events = entries.flatMap((entry) => entry.events ?? []);
-  return upgradeResult({
+  const result = upgradeResult({
     ...summary,
     final: rounds.at(-1) ?? null,
     events: withRecovery(events, rounds, summary.experiment),
     rounds,
     topology,
   });
+  return { ...result, notices: [...result.notices, ...noticesOf(result.rounds, result.data)] };
 }
 
 /** The entry for a run that threw. A signal's reason says who stopped it. */

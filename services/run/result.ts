@@ -1,3 +1,4 @@
+import type { Feedback } from '../data/inputs.js';
 import type { Breakdown, Quality, Reference } from '../evaluation/quality.js';
 import type { RatingScale } from '../recommender/profile.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
@@ -87,7 +88,7 @@ export interface Result {
     duplicates: number;
     sparsity: number;
     digest: string;
-    feedback: 'ratings' | 'implicit';
+    feedback: Feedback;
     /** Null, like `relevantRating`, only in format 1. */
     scale: RatingScale | null;
     /** A test rating this high or higher is relevant to a list. */

@@ -1,26 +1,26 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Inputs } from '../data/inputs.js';
-import { Evaluator } from '../evaluation/evaluator.js';
-import type { Quality } from '../evaluation/quality.js';
+import { breakdownOf } from '../evaluation/breakdown.js';
+import { type Evaluation, Evaluator } from '../evaluation/evaluator.js';
 import { NOT_EVALUATED } from '../evaluation/quality.js';
-import { stackOf } from '../foundation/input-error.js';
+import { qualityOf } from '../evaluation/scores.js';
 import { Mutex } from '../foundation/mutex.js';
-import { type Guard, unguarded } from '../host/plugins/guard.js';
+import type { Answer } from '../host/contract.js';
+import type { Guard } from '../host/plugins/guard.js';
 import type { Registry } from '../host/plugins/registry.js';
-import type { Predictor } from '../recommender/predictors/predictor.js';
 import type { Recommender } from '../recommender/recommender.js';
 import type { Experiment } from '../scenario/schema.js';
-import { isEvaluated } from './cadence.js';
+import { isEvaluated, isRanked } from './cadence.js';
 import { planDeployment } from './deployment.js';
 import { describeData, describeDegrees, MAX_PICTURED_PEERS, pictureOverlay } from './describe.js';
-import type { Deployment, Fleet } from './fleet.js';
+import { answerPages, type Deployment, type Fleet } from './fleet.js';
 import type { Entry } from './journal.js';
+import { pacedBy } from './pace.js';
 import { Presence } from './presence.js';
 import type { BackendName, Result, Round } from './result.js';
 import { trafficOf } from './traffic.js';
 
 const MAX_WARNINGS = 20;
-const LONGEST_BREATH_MS = 50;
 
 export interface RunContext {
   readonly experiment: Experiment;
@@ -31,7 +31,7 @@ export interface RunContext {
   /** When loading began, on the clock of `performance.now`. */
   readonly startedMs: number;
   readonly signal?: AbortSignal;
-  /** For a plug-in predictor, which also runs here when it is given all profiles. */
+  /** For the plug-ins that also run here, in the yardsticks. */
   readonly guard?: Guard;
   /** The run goes on once the entry is safe. */
   record(entry: Entry): void | Promise<void>;
@@ -51,9 +51,11 @@ export class Run {
   private readonly warnings: string[] = [];
 
   constructor(readonly context: RunContext) {
-    const { experiment, inputs, fleet, registry } = context;
+    const { experiment, inputs, fleet, registry, guard, signal } = context;
     this.recommender = registry.recommender({ ...experiment, scale: inputs.dataset.scale });
-    this.evaluator = new Evaluator(experiment, inputs.dataset, this.recommender);
+    const threshold = typeof experiment.protocol.threshold === 'number' ? experiment.protocol.threshold : undefined;
+    const parts = { recommender: this.recommender, threshold, pace: pacedBy(guard, signal) };
+    this.evaluator = new Evaluator(experiment, inputs.dataset, parts);
     this.deployment = planDeployment(experiment, inputs, this.evaluator.tracked);
     this.presence = new Presence(experiment, this.deployment, inputs.trace, fleet);
   }
@@ -73,21 +75,15 @@ export class Run {
   }
 
   private async prepare(): Promise<NonNullable<Result['topology']>> {
-    const { experiment, inputs, registry, fleet, record, signal, guard = unguarded } = this.context;
+    const { experiment, inputs, fleet, record } = this.context;
     const links = this.deployment.residents.map((resident) => resident.links);
     const before = pictureOverlay(links, inputs.dataset.train, this.recommender.measure);
     const topology = { ...describeDegrees(links), before, after: null };
-    await record({ summary: { data: describeData(inputs.dataset, experiment), topology } });
+    await record({
+      summary: { data: describeData(inputs.dataset, experiment), notices: [...inputs.notices], topology },
+    });
     await fleet.load(this.deployment);
-    // The exact search can take minutes, in which probes, heartbeats and a request to stop must still be heard.
-    let breathedMs = performance.now();
-    const breathe = async (): Promise<void> => {
-      if (performance.now() - breathedMs < LONGEST_BREATH_MS) return;
-      await nextTurn(undefined, { signal });
-      breathedMs = performance.now();
-    };
-    const predictor = guarded(registry.get('predictor', experiment.predictor.name), guard);
-    const reference = await this.timed('evaluationSeconds', () => this.evaluator.reference(predictor, breathe));
+    const reference = await this.timed('evaluationSeconds', () => this.evaluator.reference());
     await record({ summary: { reference, timing: this.timing() } });
     return topology;
   }
@@ -96,27 +92,35 @@ export class Run {
     const { presence, context } = this;
     const start = await presence.beginRound(round);
     const actors = presence.onlinePeers();
+    this.evaluator.attend(round, actors);
     const outcome = await this.timed('protocolSeconds', () => context.fleet.runRound(start, actors));
     presence.noteLosses(round);
-    const quality = await this.timed('evaluationSeconds', () => {
+    const evaluation = await this.timed('evaluationSeconds', () => {
       for (const { probes } of outcome.reports) this.evaluator.recordProbes(probes);
       return this.evaluate(round);
     });
+    const quality = evaluation ? qualityOf(evaluation.scores, evaluation.scope) : NOT_EVALUATED;
+    const isLast = evaluation && round === context.experiment.rounds;
+    const breakdown = isLast ? { breakdown: breakdownOf(evaluation, context.inputs.dataset.train, undefined) } : {};
     const { joined, left, events } = presence.takeTurnover();
     const attendance = { online: presence.onlinePeers().length, podsOnline: presence.podsOnline, joined, left };
     this.latest = { round, ...attendance, ...quality, ...trafficOf(outcome, actors.length, this.latest) };
     const warnings = outcome.warnings.slice(0, MAX_WARNINGS - this.warnings.length);
     this.warnings.push(...warnings.map((warning) => `round ${round}: ${warning}`));
     const testbed = warnings.length > 0 ? { testbed: { overloaded: true, warnings: [...this.warnings] } } : {};
-    await context.record({ round: this.latest, events, summary: { timing: this.timing(), ...testbed } });
+    await context.record({ round: this.latest, events, summary: { timing: this.timing(), ...testbed, ...breakdown } });
   }
 
-  private async evaluate(round: number): Promise<Quality> {
+  private async evaluate(round: number): Promise<Evaluation | undefined> {
     const { presence, evaluator, context } = this;
-    if (!isEvaluated(round, context.experiment, context.on)) return NOT_EVALUATED;
-    const answers = await context.fleet.ask(evaluator.questions(round, presence.online));
+    if (!isEvaluated(round, context.experiment, context.on)) return undefined;
+    const withLists = isRanked(round, context.experiment, context.on);
+    const answers: Answer[] = [];
+    for await (const page of answerPages(context.fleet, evaluator.questions(presence.online, withLists))) {
+      answers.push(...page);
+    }
     presence.noteLosses(round);
-    return evaluator.score(round, presence, answers);
+    return evaluator.score(presence.online, answers, withLists);
   }
 
   private async pictureLinks(): Promise<NonNullable<Result['topology']>['after']> {
@@ -139,16 +143,4 @@ export class Run {
   private timing(): Result['timing'] {
     return { totalSeconds: (performance.now() - this.context.startedMs) / 1000, ...this.seconds };
   }
-}
-
-/** What a plug-in predictor throws keeps its stack in the message, as it does when it comes from a pod. */
-function guarded(predictor: Predictor, guard: Guard): Predictor {
-  const predict: Predictor['predict'] = (...task) => {
-    try {
-      return guard(() => predictor.predict(...task));
-    } catch (error) {
-      throw new Error(`with all profiles: ${stackOf(error)}`);
-    }
-  };
-  return { ...predictor, predict };
 }

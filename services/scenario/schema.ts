@@ -88,6 +88,10 @@ const evaluation = z.strictObject({
     .default('auto')
     .describe('How many peers are evaluated; auto is all of up to 8,000, else a seeded 1,000'),
   listLength: count(1, 1000).default(10).describe('The N of precision, recall and nDCG at N'),
+  rankEvery: z
+    .union([auto, round])
+    .default('auto')
+    .describe('How often lists are measured; auto is in up to five rounds, the last among them'),
   relevantRating: z
     .number()
     .nullable()

@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { rankingQuality } from '../../services/evaluation/ranking.js';
+import { listAccuracy } from '../../services/evaluation/accuracy.js';
 import { Ratio } from '../../services/evaluation/ratio.js';
 import { Random } from '../../services/foundation/random.js';
 import { range } from '../../services/foundation/range.js';
 import { createProfile } from '../../services/recommender/profile.js';
 import { u1 } from '../support/movielens.js';
-import { profileOf } from '../support/profiles.js';
 import { simulateHere } from '../support/simulate.js';
 
 /** Gives each peer the profiles that a test chooses, so that the evaluator can be checked on known neighbours. */
@@ -139,20 +138,11 @@ describe('the evaluator', () => {
 });
 
 describe('ranking quality', () => {
-  it('follows its definitions, and leaves out peers with nothing relevant', () => {
-    const test = [profileOf(0, { 1: 5, 2: 4, 3: 1 }), profileOf(1, { 1: 2 })];
-    const list = [3, 2, 9, 8].map((item) => ({ item }));
-    const quality = rankingQuality(
-      [
-        { peer: 0, list },
-        { peer: 1, list },
-      ],
-      test,
-      4,
-      4,
-    );
+  it('follows its definitions, and gives nothing for a repeat or a longer list', () => {
     const second = 1 / Math.log2(3);
-    expect(quality).toEqual({ precisionAtN: 0.25, recallAtN: 0.5, ndcgAtN: second / (1 + second) });
+    const expected = { precisionAtN: 0.25, recallAtN: 0.5, ndcgAtN: second / (1 + second) };
+    expect(listAccuracy([3, 2, 9, 8], new Set([1, 2]), 4)).toEqual(expected);
+    expect(listAccuracy([3, 2, 2, 2, 1], new Set([1, 2]), 4)).toEqual(expected);
   });
 });
 
