@@ -1,50 +1,70 @@
 import type { Acquaintance, Behaviour } from '../protocols/plugin.js';
-import { bySimilarity, type HeldProfile, type Profile, ratingOf } from '../recommender/profile.js';
+import { bySimilarity, clipped, fallbackRating, type HeldProfile, ratingOf } from '../recommender/profile.js';
 import type { Circle, Recommender } from '../recommender/recommender.js';
 import type { Answer, Question, Recommendation } from './contract.js';
+import type { HostedPeer } from './hosted-peer.js';
+import { ownList, ownPredictions } from './own-answers.js';
 
 const BACKERS = 3;
 
-/** Mutex the profiles that a peer holds into its neighbours, predictions and recommendations. */
+/** Asks a peer for its neighbours, predictions and list. What its protocol does not answer, the recommender does. */
 export class Answerer {
   constructor(
     private readonly recommender: Recommender,
     private readonly k: number,
   ) {}
 
-  answer(profile: Profile, behaviour: Behaviour, { items, listLength }: Question): Answer {
-    const { recommender } = this;
-    const held = distinctOthers(profile.owner, behaviour.held());
-    const neighbours = held.filter((entry) => entry.similarity > 0 && !entry.suspected).slice(0, this.k);
+  answer(peer: HostedPeer, { items, listLength }: Question): Answer {
+    const { profile, behaviour } = peer;
+    const held = distinctOthers(peer.id, behaviour.held?.() ?? []);
+    const neighbours = held.filter((entry) => entry.similarity > 0 && !peer.suspects(entry)).slice(0, this.k);
     const circle: Circle = { profile, neighbours, held };
-    const peers = circle[recommender.predictsFrom];
     const neighbourIds = neighbours.map((entry) => entry.profile.owner);
-    const hasEvidence = (item: number): boolean => peers.some((peer) => ratingOf(peer.profile, item) !== undefined);
+    const predicts = Boolean(behaviour.predict ?? behaviour.held);
     return {
-      peer: profile.owner,
+      peer: peer.id,
+      holdsProfiles: behaviour.held !== undefined,
+      predicts,
+      ownPredictions: behaviour.predict !== undefined,
+      ownList: ranksItself(behaviour),
       neighbours: neighbourIds,
       links: behaviour.links?.() ?? neighbourIds,
       found: behaviour.found?.() ?? [],
-      predictions: recommender.predict(circle, items),
-      covered: profile.items.length === 0 ? 0 : items.filter(hasEvidence).length,
+      ...this.predict(peer, circle, predicts ? items : []),
       profilesHeld: held.length,
-      profilesUsed: peers.length,
-      list: listLength > 0 ? this.recommend(circle, listLength) : [],
+      profilesUsed: (behaviour.predict ? held : circle[this.recommender.predictsFrom]).length,
+      list: listLength > 0 ? this.recommend(peer, circle, listLength) : [],
     };
   }
 
-  private recommend(circle: Circle, length: number): Recommendation[] {
+  private predict(peer: HostedPeer, circle: Circle, items: readonly number[]): Pick<Answer, 'predictions' | 'covered'> {
+    const { profile, scale } = peer;
+    if (peer.behaviour.predict) {
+      const ratings = ownPredictions(peer, items);
+      const predictions = ratings.map((rating) => clipped(rating ?? fallbackRating(profile, scale), scale));
+      return { predictions, covered: ratings.filter((rating) => rating !== undefined).length };
+    }
+    const peers = profile.items.length === 0 ? [] : circle[this.recommender.predictsFrom];
+    const hasEvidence = (item: number): boolean => peers.some((other) => ratingOf(other.profile, item) !== undefined);
+    return { predictions: this.recommender.predict(circle, items), covered: items.filter(hasEvidence).length };
+  }
+
+  private recommend(peer: HostedPeer, circle: Circle, length: number): Recommendation[] {
     const { recommender } = this;
-    const items = recommender.rank(circle, length);
-    const ratings = recommender.predict(circle, items);
+    const items = ranksItself(peer.behaviour) ? ownList(peer, length) : recommender.rank(circle, length);
+    const { predictions } = this.predict(peer, circle, items);
     const peers = circle[recommender.ranksFrom];
     return items.map((item, place) => ({
       item,
-      rating: ratings[place],
-      votes: peers.filter((peer) => ratingOf(peer.profile, item) !== undefined).length,
+      rating: predictions[place],
+      votes: peers.filter((other) => ratingOf(other.profile, item) !== undefined).length,
       backers: backersOf(item, peers),
     }));
   }
+}
+
+function ranksItself({ rank, predict }: Behaviour): boolean {
+  return Boolean(rank ?? predict);
 }
 
 /** Most similar first, whatever order, repeats or entry for itself a protocol gives. */

@@ -1,8 +1,8 @@
 /** What a host is told and what it reports, on every back end. proto/control.proto carries these between processes. */
-import type { Choice } from '../foundation/setting.js';
-import type { CommonSettings } from '../protocols/plugin.js';
+
 import type { Profile } from '../recommender/profile.js';
 import type { RecommenderSettings } from '../recommender/recommender.js';
+import type { ProtocolSettings } from './role.js';
 
 export interface NetworkSettings {
   readonly latencyMs: number;
@@ -13,7 +13,9 @@ export interface NetworkSettings {
 export interface HostSettings extends RecommenderSettings {
   readonly seed: number;
   readonly population: number;
-  readonly protocol: Choice & CommonSettings;
+  readonly itemCount: number;
+  /** What each role runs. The first is that of most peers, and of guests. */
+  readonly protocols: readonly ProtocolSettings[];
   readonly network: NetworkSettings;
   readonly revealRounds: number;
 }
@@ -22,6 +24,7 @@ export interface Resident {
   /** Training ratings only. */
   readonly profile: Profile;
   readonly links: readonly number[];
+  readonly role: number;
 }
 
 /** What one host is loaded with. Its peers are offline until a round lets them join. */
@@ -48,8 +51,6 @@ export interface RoundStart {
   readonly joining: readonly Arrival[];
   /** While the network is split, each peer's side; else empty. */
   readonly sides: readonly number[];
-  /** A round for a guest's sake, in which residents answer but do not age. */
-  readonly guestsOnly: boolean;
 }
 
 export const DROP_REASONS = ['loss', 'partition', 'offline', 'overflow'] as const;
@@ -67,6 +68,8 @@ export interface RoundReport {
   readonly visits: number;
   readonly answeredSearches: number;
   readonly searchMs: number;
+  /** The protocols' own, by name. */
+  readonly counters: Readonly<Record<string, number>>;
   readonly peakMessages: number;
   readonly peakBytes: number;
   /** Pairs of a tracked peer and one that it was compared with, first seen by this host in this round. */
@@ -92,6 +95,13 @@ export interface Recommendation {
 
 export interface Answer {
   readonly peer: number;
+  /** False for a protocol without profiles, which then has no neighbours to measure. */
+  readonly holdsProfiles: boolean;
+  /** False for a protocol that only ranks, which then gives no predictions. */
+  readonly predicts: boolean;
+  /** Whether the protocol answered from its own state, and not through the run's predictor or ranker. */
+  readonly ownPredictions: boolean;
+  readonly ownList: boolean;
   readonly neighbours: readonly number[];
   readonly links: readonly number[];
   readonly found: readonly number[];

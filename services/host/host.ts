@@ -1,5 +1,4 @@
 import { Random } from '../foundation/random.js';
-import type { Protocol } from '../protocols/plugin.js';
 import type { Envelope } from '../wire/envelope.js';
 import { Answerer } from './answerer.js';
 import type {
@@ -14,13 +13,14 @@ import type {
 } from './contract.js';
 import { HostedPeer } from './hosted-peer.js';
 import { Network, type Surroundings } from './network/network.js';
-import { catalogueOf, type Registry } from './plugins/registry.js';
+import type { Registry } from './plugins/registry.js';
 import { revealedProfile } from './reveal.js';
+import { catalogueOf, countersOf, Role } from './role.js';
 
 /** Runs the peers of one partition through the rounds. It does no I/O: its driver hands it time and messages. */
 export class Host {
   private readonly settings: HostSettings;
-  private readonly protocol: Protocol;
+  private readonly roles: readonly Role[];
   private readonly answerer: Answerer;
   private readonly network: Network;
   private readonly residents: Map<number, Resident>;
@@ -28,7 +28,6 @@ export class Host {
   private readonly peers: (HostedPeer | undefined)[];
   private searching: HostedPeer[] = [];
   private searchesStartedMs = 0;
-  private guestsOnly = false;
 
   constructor(
     partition: Partition,
@@ -37,17 +36,20 @@ export class Host {
   ) {
     const { settings, residents, tracked } = partition;
     this.settings = settings;
-    this.protocol = registry.get('protocol', settings.protocol.name);
+    const protocols = settings.protocols.map(({ name }) => registry.get('protocol', name));
+    const catalogue = catalogueOf(protocols);
+    this.roles = protocols.map((protocol, role) => new Role(protocol, settings.protocols[role], catalogue));
     const recommender = registry.recommender(settings);
-    this.answerer = new Answerer(recommender, settings.protocol.k);
+    this.answerer = new Answerer(recommender, settings.protocols[0].k);
     this.residents = new Map(residents.map((resident) => [resident.profile.owner, resident]));
     this.peers = Array.from({ length: settings.population }, () => undefined);
     this.network = new Network(
       { settings, tracked },
-      catalogueOf(this.protocol),
+      catalogue,
       surroundings,
       this.peers,
       recommender.measure,
+      countersOf(protocols),
     );
   }
 
@@ -67,8 +69,7 @@ export class Host {
     }
     for (const id of start.erased) this.peers[id] = undefined;
     for (const arrival of start.joining) this.admit(arrival, start.round);
-    this.guestsOnly = start.guestsOnly;
-    if (this.settings.revealRounds > 1 && !start.guestsOnly) this.revealRatings(start.round);
+    if (this.settings.revealRounds > 1) this.revealRatings(start.round);
   }
 
   /** Lets these peers act. The searches before them must be over on every host. */
@@ -110,10 +111,9 @@ export class Host {
 
   endRound(): RoundReport {
     const { ledger } = this.network;
-    for (const peer of this.guestsOnly ? this.peers.slice(this.settings.population) : this.peers) {
+    for (const peer of this.peers) {
       if (!peer?.online) continue;
-      peer.sampling?.endRound();
-      peer.behaviour.endRound?.();
+      if (peer.acted) peer.endRound();
       ledger.peakMessages = Math.max(ledger.peakMessages, peer.loadMessages);
       ledger.peakBytes = Math.max(ledger.peakBytes, peer.loadBytes);
       peer.loadMessages = 0;
@@ -126,26 +126,25 @@ export class Host {
   ask(questions: readonly Question[]): Answer[] {
     return questions.flatMap((question) => {
       const peer = this.peers[question.peer];
-      return peer?.online ? [this.answerer.answer(peer.profile, peer.behaviour, question)] : [];
+      return peer?.online ? [this.answerer.answer(peer, question)] : [];
     });
   }
 
   private admit({ peer: id, contacts, guest }: Arrival, round: number): void {
     const { settings } = this;
     const returning = this.peers[id];
-    const resident = guest ? { profile: guest, links: contacts } : this.residents.get(id);
+    const resident = guest ? { profile: guest, links: contacts, role: 0 } : this.residents.get(id);
     if (returning !== undefined) {
       returning.online = true;
     } else if (resident !== undefined) {
-      this.peers[id] = new HostedPeer(
-        this.network,
-        guest ?? revealedProfile(resident.profile, round, settings),
-        resident.links,
-        contacts.length > 0 ? contacts : resident.links,
-        new Random(settings.seed, 'peer', id, round),
-        this.protocol,
-        settings.protocol,
-      );
+      this.peers[id] = new HostedPeer(this.network, {
+        role: this.roles[resident.role],
+        profile: guest ?? revealedProfile(resident.profile, round, settings),
+        links: resident.links,
+        contacts: contacts.length > 0 ? contacts : resident.links,
+        random: new Random(settings.seed, 'peer', id, round),
+        round,
+      });
     }
   }
 

@@ -1,23 +1,44 @@
 import type { Random } from '../foundation/random.js';
-import { Cyclon, type CyclonMessage } from '../protocols/layers/cyclon.js';
-import type { Behaviour, CommonSettings, Message, Peer, Protocol, Timer } from '../protocols/plugin.js';
-import type { Profile } from '../recommender/profile.js';
+import type { Layer, LayerBehaviour, LayerOf } from '../protocols/layers/layers.js';
+import type { Acquaintance, Behaviour, FailureDetector, Message, Peer, Timer } from '../protocols/plugin.js';
+import type { Profile, RatingScale } from '../recommender/profile.js';
+import { type Role, TO_PROTOCOL } from './role.js';
 
 /** What a host does for its peers. */
 export interface PeerServices {
-  readonly round: number;
+  readonly itemCount: number;
+  readonly scale: RatingScale;
   send(sender: HostedPeer, to: number, message: Message): void;
   expectReply(peer: number, hops: number, callback: () => void): Timer;
   after(peer: number, delayMs: number, callback: () => void): Timer;
-  similarity(subject: Profile, candidate: Profile): number;
+  similarity(caller: HostedPeer, subject: Profile, candidate: Profile): number;
   countVisit(): void;
+  count(counter: string, amount: number): void;
   nowMs(): number;
+}
+
+/** What a peer starts a life with. */
+export interface Birth {
+  readonly role: Role;
+  readonly profile: Profile;
+  readonly links: readonly number[];
+  readonly contacts: readonly number[];
+  readonly random: Random;
+  /** The run's round, which the peer itself never learns. */
+  readonly round: number;
 }
 
 /** One life of a peer: the `Peer` that its protocol sees, and what the host keeps about it. */
 export class HostedPeer implements Peer {
   readonly id: number;
+  readonly links: readonly number[];
+  readonly contacts: readonly number[];
+  readonly random: Random;
+  profile: Profile;
+  round = 1;
   online = true;
+  /** Whether it has had its turn in this round. */
+  acted = false;
   /** Whether it has handled a message since searches were last forgotten. */
   touched = false;
   /** Sent and received in this round. */
@@ -26,30 +47,48 @@ export class HostedPeer implements Peer {
   /** When its search last got an answer; −1 before the first. */
   answeredAtMs = -1;
   readonly #host: PeerServices;
-  readonly sampling: Cyclon | undefined;
+  readonly #role: Role;
+  readonly #roundsBeforeBirth: number;
+  readonly layers: readonly LayerBehaviour[];
   readonly behaviour: Behaviour;
 
-  constructor(
-    host: PeerServices,
-    public profile: Profile,
-    readonly links: readonly number[],
-    readonly contacts: readonly number[],
-    readonly random: Random,
-    protocol: Protocol,
-    settings: CommonSettings,
-  ) {
+  constructor(host: PeerServices, { role, profile, links, contacts, random, round }: Birth) {
     this.#host = host;
+    this.#role = role;
+    this.#roundsBeforeBirth = round - 1;
     this.id = profile.owner;
-    this.sampling = protocol.sampling && new Cyclon(this, protocol.sampling(settings));
-    this.behaviour = protocol.create(this, settings);
+    this.profile = profile;
+    this.links = links;
+    this.contacts = contacts;
+    this.random = random;
+    this.layers = role.layers.map((layer) => layer.create(this, role.settings));
+    this.behaviour = role.protocol.create(this, role.settings);
+    if (!(this.behaviour?.held ?? this.behaviour?.predict ?? this.behaviour?.rank)) {
+      throw new TypeError(`create() of "${role.protocol.name}" must return an object with held, predict or rank`);
+    }
   }
 
-  get round(): number {
-    return this.#host.round;
+  /** A number for each of a peer's turns, from which their events are seeded. */
+  static turnOf(peer: HostedPeer): number {
+    return peer.#roundsBeforeBirth + peer.round;
+  }
+
+  get itemCount(): number {
+    return this.#host.itemCount;
+  }
+
+  get scale(): RatingScale {
+    return this.#host.scale;
+  }
+
+  get liveness(): FailureDetector {
+    return this.#require('liveness', 'peer.liveness');
   }
 
   send(to: number, message: Message): void {
-    this.#host.send(this, to, message);
+    // It is undefined while `create` runs, and the host says why that may not send.
+    const sent = this.behaviour?.outgoing === undefined ? message : this.behaviour.outgoing(to, message);
+    if (sent !== undefined) this.#host.send(this, to, sent);
   }
 
   expectReply(hops: number, onTimeout: () => void): Timer {
@@ -61,12 +100,11 @@ export class HostedPeer implements Peer {
   }
 
   similarity(subject: Profile, candidate: Profile): number {
-    return this.#host.similarity(subject, candidate);
+    return this.#host.similarity(this, subject, candidate);
   }
 
   randomPeers(count: number): number[] {
-    if (this.sampling === undefined) throw new TypeError('randomPeers needs a protocol with `sampling`');
-    return this.sampling.sample(count);
+    return this.#require('sampling', 'randomPeers').sample(count);
   }
 
   countVisit(): void {
@@ -77,11 +115,47 @@ export class HostedPeer implements Peer {
     this.answeredAtMs = this.#host.nowMs();
   }
 
-  receive(from: number, message: Message): void {
-    if (this.sampling !== undefined && (message.type === 'Shuffle' || message.type === 'ShuffleReply')) {
-      this.sampling.receive(from, message as CyclonMessage);
-    } else {
-      this.behaviour.receive(from, message);
-    }
+  count(counter: string, amount = 1): void {
+    this.#host.count(counter, amount);
+  }
+
+  act(): void {
+    this.acted = true;
+    for (const layer of this.layers) layer.act();
+    this.behaviour.act();
+  }
+
+  receive(from: number, arrived: Message): void {
+    const { behaviour } = this;
+    const message = behaviour.incoming === undefined ? arrived : behaviour.incoming(from, arrived);
+    if (message === undefined) return;
+    const route = this.#role.takesAll ? TO_PROTOCOL : this.#role.routes.get(message.type);
+    if (route === TO_PROTOCOL) behaviour.receive(from, message);
+    else if (route !== undefined) this.layers[route].receive(from, message);
+  }
+
+  endRound(): void {
+    const { layers, behaviour } = this;
+    for (const layer of layers) layer.endRound();
+    behaviour.endRound?.();
+    for (const layer of layers) layer.afterRound?.(behaviour);
+    this.acted = false;
+    this.round++;
+  }
+
+  /** Whether the protocol or its failure detector takes this peer for gone. */
+  suspects({ profile, suspected }: Acquaintance): boolean {
+    return suspected ?? this.#layer('liveness')?.suspects(profile.owner) ?? false;
+  }
+
+  #layer<Name extends Layer['name']>(name: Name): LayerOf<Name> | undefined {
+    const place = this.#role.layers.findIndex((layer) => layer.name === name);
+    return place < 0 ? undefined : (this.layers[place] as LayerOf<Name>);
+  }
+
+  #require<Name extends Layer['name']>(name: Name, user: string): LayerOf<Name> {
+    const layer = this.#layer(name);
+    if (layer === undefined) throw new TypeError(`${user} needs a protocol with \`${name}\``);
+    return layer;
   }
 }

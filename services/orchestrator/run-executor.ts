@@ -3,10 +3,11 @@ import { NatsFleet, type Pods } from '../backends/pods/fleet/nats-fleet.js';
 import type { Inputs } from '../data/inputs.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
 import type { Guard } from '../host/plugins/guard.js';
-import { catalogueOf, type Registry } from '../host/plugins/registry.js';
+import type { Registry } from '../host/plugins/registry.js';
 import { closingEntry, type Entry, endingOf, openingEntry } from '../run/journal.js';
 import { type Recommendations, type RecommendRequest, recommend } from '../run/recommend.js';
 import { Run } from '../run/run.js';
+import { protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
 import type { Archive } from './archive.js';
 import { RunMetrics } from './run-metrics.js';
@@ -88,8 +89,8 @@ export class RunExecutor {
     const { signal } = controller;
     const startedMs = performance.now();
     const { experiment, inputs } = await prepare();
-    const messageTypes = catalogueOf(registry.get('protocol', experiment.protocol.name)).kinds.map(({ name }) => name);
-    const metrics = new RunMetrics(record.kind === 'user' ? record.id : record.kind, experiment, messageTypes);
+    const protocols = protocolsOf(experiment).map(({ name }) => registry.get('protocol', name));
+    const metrics = new RunMetrics(record.kind === 'user' ? record.id : record.kind, experiment, protocols);
     const keep = async (entry: Entry): Promise<void> => {
       await archive.append(record, entry);
       metrics.record(entry);

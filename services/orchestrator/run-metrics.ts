@@ -1,5 +1,7 @@
 import { Counter, Gauge } from 'prom-client';
 import { DROP_REASONS } from '../host/contract.js';
+import { catalogueOf, countersOf } from '../host/role.js';
+import type { Protocol } from '../protocols/plugin.js';
 import type { Entry } from '../run/journal.js';
 import type { Round } from '../run/result.js';
 import type { Experiment } from '../scenario/schema.js';
@@ -43,6 +45,7 @@ const overloaded = gauge('overloaded', '1 if the testbed could not keep up');
 const messages = counter('messages', 'Peer-to-peer messages sent', 'type');
 const bytes = counter('message_bytes', 'Encoded bytes of the peer-to-peer messages sent', 'type');
 const dropped = counter('messages_dropped', 'Peer-to-peer messages dropped', 'reason');
+const protocolEvents = counter('protocol_events', 'What a protocol counts by name', 'name');
 const podKills = counter('pod_kills', 'Peer pods that died, planned or not');
 
 /** Oldest first. */
@@ -55,7 +58,7 @@ export class RunMetrics {
   constructor(
     private readonly run: string,
     private readonly experiment: Experiment,
-    messageTypes: readonly string[],
+    protocols: readonly Protocol[],
   ) {
     for (const [label, metrics] of exposed) {
       if (label !== run && exposed.size < EXPOSED_RUNS) continue;
@@ -66,7 +69,10 @@ export class RunMetrics {
     // A counter that first appears above 0 shows no increase.
     for (const total of [podKills, ...TOTALS.map(([, metric]) => metric)]) total.inc(this.labels(total), 0);
     for (const reason of DROP_REASONS) dropped.inc(this.labels(dropped, { reason }), 0);
-    for (const type of messageTypes) for (const total of [messages, bytes]) total.inc(this.labels(total, { type }), 0);
+    for (const { name: type } of catalogueOf(protocols).kinds) {
+      for (const total of [messages, bytes]) total.inc(this.labels(total, { type }), 0);
+    }
+    for (const name of countersOf(protocols)) protocolEvents.inc(this.labels(protocolEvents, { name }), 0);
     overloaded.set(this.labels(overloaded), 0);
   }
 
@@ -90,6 +96,7 @@ export class RunMetrics {
     }
     for (const [figure, total] of TOTALS) total.inc({ run }, round[figure] ?? 0);
     for (const [reason, count] of Object.entries(round.ledger.droppedBy)) dropped.inc({ run, reason }, count);
+    for (const [name, count] of Object.entries(round.counters)) protocolEvents.inc({ run, name }, count);
     for (const [type, sent] of Object.entries(round.ledger.byType)) {
       messages.inc({ run, type }, sent.messages);
       bytes.inc({ run, type }, sent.bytes);

@@ -2,15 +2,17 @@
 
 import type { SettingsOf } from '../foundation/setting.js';
 import type { Predictor } from '../recommender/predictors/predictor.js';
-import type { HeldProfile, Profile } from '../recommender/profile.js';
+import type { HeldProfile, Profile, RatingScale } from '../recommender/profile.js';
 import type { Ranker } from '../recommender/rankers/ranker.js';
 import type { Similarity } from '../recommender/similarity/similarity.js';
+import type { FailureDetector, LivenessSettings } from './layers/watchlist.js';
 
 export type { Setting, SettingsOf } from '../foundation/setting.js';
 export type { Knowledge, Predictor } from '../recommender/predictors/predictor.js';
 export type { HeldProfile, Profile, RatingScale } from '../recommender/profile.js';
 export type { Ranker, RankingKnowledge } from '../recommender/rankers/ranker.js';
 export type { Similarity } from '../recommender/similarity/similarity.js';
+export type { FailureDetector, LivenessSettings } from './layers/watchlist.js';
 
 /** `type` names a message of the protocol's schema, and the other keys are its fields. Never change one once sent. */
 export interface Message {
@@ -34,13 +36,16 @@ export interface PeerRandom {
 /** All that a peer knows of the world, and all that it can do. */
 export interface Peer<Sent extends Message = Message> {
   readonly id: number;
-  /** Its own training ratings. */
+  /** Its own training ratings; none for a peer that is no user. */
   readonly profile: Profile;
+  /** Items are numbered from 0 up to this. */
+  readonly itemCount: number;
+  readonly scale: RatingScale;
   /** Its edges in the starting topology. */
   readonly links: readonly number[];
   /** Whom it knows when it joins: its links, or k random peers for a newcomer. They may be dead. */
   readonly contacts: readonly number[];
-  /** Counts from 1. */
+  /** Its own count of its rounds, from 1 when it joins. It does not know how old the network is. */
   readonly round: number;
   readonly random: PeerRandom;
   /** Delivery is not promised, and a failure is silent. */
@@ -53,10 +58,14 @@ export interface Peer<Sent extends Message = Message> {
   similarity(subject: Profile, candidate: Profile): number;
   /** Up to `count` peers from the sampling layer, which the protocol asks for with `sampling`. They may be dead. */
   randomPeers(count: number): number[];
+  /** The failure detector, which the protocol asks for with `liveness`. */
+  readonly liveness: FailureDetector;
   /** For `reach`: call once when another peer's search arrives here. */
   countVisit(): void;
   /** For search latency: call when an answer to this peer's own search arrives. */
   countAnswer(): void;
+  /** Adds to one of the protocol's `counters`. */
+  count(counter: string, amount?: number): void;
 }
 
 export interface Acquaintance extends HeldProfile {
@@ -64,22 +73,32 @@ export interface Acquaintance extends HeldProfile {
   readonly suspected?: boolean;
 }
 
-/** One peer's state machine. */
+/** One peer's state machine. It needs at least one of `held`, `predict` and `rank`. */
 export interface Behaviour<Received extends Message = Message> {
   /** The peer's turn, once a round. The round lasts until no message or timer is left. */
   act(): void;
   receive(from: number, message: Received): void;
   /** The profiles it holds, in any order. Its neighbours are the k most similar of them. */
-  held(): Iterable<Acquaintance>;
-  /** Called on every online peer after all have acted. It may not send. */
+  held?(): Iterable<Acquaintance>;
+  /** Ratings from its own state, in place of the run's predictor. Undefined, for no evidence, gives the user's mean. */
+  predict?(items: readonly number[]): ArrayLike<number | undefined>;
+  /** Up to `count` items that it has not rated, best first. By default `predict` orders them, or else the run's ranker. */
+  rank?(count: number): Iterable<number>;
+  /** Sees each message that arrives, a layer's too, and returns the one to handle, or nothing to ignore it. */
+  incoming?(from: number, message: Received): Received | undefined;
+  /** The same for each message that the peer sends. */
+  outgoing?(to: number, message: Received): Received | undefined;
+  /** Called on every peer that has acted, once all have. It may not send. */
   endRound?(): void;
   /** The searches that came by are over, so their state can go. It may not send. */
   forgetSearches?(): void;
   /** `peer.profile` has gained ratings. It may not send. */
   profileChanged?(): void;
+  /** A guest has gone. Its profile is emptied, and whatever else was learnt from it should go too. It may not send. */
+  forget?(guest: number): void;
   /** Its overlay edges, for the report's picture; by default, its neighbours. */
   links?(): readonly number[];
-  /** For `thresholdRecall`: who answered its last search, in a protocol with a `threshold` setting. */
+  /** For `thresholdRecall`: who answered its last search. */
   found?(): readonly number[];
 }
 
@@ -98,23 +117,47 @@ export interface SamplingSettings {
   readonly shuffleLength: number;
 }
 
-export interface Protocol<Settings = object, Messages extends Message = Message> {
+/** What a protocol declares about itself. */
+interface Declaration<Settings> {
   readonly kind: 'protocol';
   /** What `protocol.name` calls it. */
   readonly name: string;
   /** Its messages, as proto3 source. The type `Profile` is built in. */
-  readonly schema: string;
+  readonly schema?: string | readonly string[];
   readonly settings?: SettingsOf<Settings>;
+  /** What each of its counters counts, by name. */
+  readonly counters?: Readonly<Record<string, string>>;
   /** Returns what is wrong with a combination of settings, if anything. */
   check?(settings: Settings & CommonSettings): string | undefined;
-  /** Runs Cyclon beside the protocol, for `peer.randomPeers`. Its messages count. */
+  /** The most hops that a request travels before it is answered; by default `ttl`. */
+  hops?(settings: Settings & CommonSettings): number;
+  /** The similarity above which `found()` should have everyone; by default its setting named `threshold`. */
+  threshold?(settings: Settings & CommonSettings): number;
+  /** Runs Cyclon under the protocol, for `peer.randomPeers`. Its messages count. */
   sampling?(settings: Settings & CommonSettings): SamplingSettings;
+  /** Pings the peers in `links()` and `held()`, and a silent one is then no neighbour. Its messages count. */
+  liveness?(settings: Settings & CommonSettings): LivenessSettings;
+}
+
+export interface Protocol<Settings = object, Messages extends Message = Message> extends Declaration<Settings> {
   /** Called when a peer joins, or returns without its state. It may not send. */
   create(peer: Peer<Messages>, settings: Settings & CommonSettings): Behaviour<Messages>;
+}
+
+/** A protocol made from another. It has the other's messages, settings, counters and layers as well as its own. */
+export interface Extension<Settings = object, Messages extends Message = Message> extends Declaration<Settings> {
+  /** The name of a built-in, or of a plug-in loaded before. */
+  readonly extends: string;
+  /** The methods returned replace those of `base`, and may call them. */
+  create?(
+    peer: Peer<Messages>,
+    settings: Settings & CommonSettings,
+    base: Behaviour<Messages>,
+  ): Partial<Behaviour<Messages>>;
 }
 
 /** Anything that an experiment can name. */
 export type Part = Protocol | Similarity | Predictor | Ranker;
 
 /** A plug-in module's default export. */
-export type Plugin = Part | readonly Part[];
+export type Plugin = Part | Extension | readonly (Part | Extension)[];

@@ -31,6 +31,10 @@ export function createProfile(owner: number, items: Uint32Array, ratings: Float6
   return { owner, items, ratings, mean, squaredNorm };
 }
 
+export function emptyProfile(owner: number): Profile {
+  return createProfile(owner, new Uint32Array(0), new Float64Array(0));
+}
+
 export function ratingOf({ items, ratings }: Profile, item: number): number | undefined {
   let low = 0;
   for (let high = items.length; low < high; ) {
@@ -44,6 +48,10 @@ export function ratingOf({ items, ratings }: Profile, item: number): number | un
 /** The prediction without evidence: the user's mean, or the middle of the scale for one who has rated nothing. */
 export function fallbackRating(profile: Profile, scale: RatingScale): number {
   return profile.items.length === 0 ? (scale.min + scale.max) / 2 : profile.mean;
+}
+
+export function clipped(rating: number, { min, max }: RatingScale): number {
+  return Math.min(max, Math.max(min, rating));
 }
 
 /** Sorts the most similar first; ties break by peer id. */

@@ -1,23 +1,27 @@
 import type { Inputs } from '../data/inputs.js';
 import { Random } from '../foundation/random.js';
 import { range } from '../foundation/range.js';
+import { emptyProfile } from '../recommender/profile.js';
+import { assignRoles, protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
 import { buildTopology } from '../scenario/topology/build.js';
 import type { Deployment } from './fleet.js';
 
 /** All that the hosts are given. The test ratings are not in it. */
 export function planDeployment(experiment: Experiment, inputs: Inputs, tracked: readonly number[]): Deployment {
-  const { seed, pods, protocol, predictor, ranker, similarity, data } = experiment;
+  const { seed, pods, predictor, ranker, similarity, data } = experiment;
   const { latencyMs, jitterMs, loss } = experiment.network;
-  const { train, scale } = inputs.dataset;
-  const population = train.length;
+  const { train, scale, itemIds } = inputs.dataset;
+  const roleOf = assignRoles(experiment, train.length);
+  const population = roleOf.length;
   const links = buildTopology(experiment.topology, population, seed, inputs.edges);
   const network = { latencyMs, jitterMs, loss };
   return {
     settings: {
       seed,
       population,
-      protocol,
+      itemCount: itemIds.length,
+      protocols: protocolsOf(experiment),
       predictor,
       ranker,
       similarity,
@@ -25,7 +29,7 @@ export function planDeployment(experiment: Experiment, inputs: Inputs, tracked: 
       scale,
       revealRounds: data.revealRounds,
     },
-    residents: train.map((profile, peer) => ({ profile, links: links[peer] })),
+    residents: roleOf.map((role, peer) => ({ profile: train[peer] ?? emptyProfile(peer), links: links[peer], role })),
     tracked,
     podOf: new Random(seed, 'placement').shuffled(range(population)).map((place) => place % pods),
   };

@@ -61,7 +61,7 @@ export class Presence {
     const { leaving, erased } = this;
     this.leaving = [];
     this.erased = [];
-    return { round, leaving, erased, joining: this.introduce(arriving, round), sides: wanted.sides, guestsOnly: false };
+    return { round, leaving, erased, joining: this.introduce(arriving, round), sides: wanted.sides };
   }
 
   /** Takes the peers of pods that died unasked offline, from this round on. */
@@ -147,8 +147,7 @@ export class Presence {
     const onlinePeers = this.onlinePeers();
     return arriving.map((peer) => {
       const { links } = this.deployment.residents[peer];
-      // One that the topology leaves alone stays so; one whose links are all down needs other contacts.
-      const startsFromLinks = round === 1 && (links.length === 0 || links.some((link) => this.online[link]));
+      const startsFromLinks = round === 1 && links.some((link) => this.online[link]);
       const isNewcomer = !this.hasState[peer] && !startsFromLinks;
       this.hasState[peer] = true;
       return { peer, contacts: isNewcomer ? this.contactsFor(peer, round, onlinePeers) : [] };

@@ -79,11 +79,11 @@ async function askGuest(run: Run, ratings: readonly GuestRating[], listLength: n
   const rounds = Math.min(MAX_GUEST_ROUNDS, Math.max(MIN_GUEST_ROUNDS, experiment.rounds));
   const contacts = presence.contactsFor(peer, first, presence.onlinePeers());
   const arrival: Arrival = { peer, contacts, guest: guestProfile(inputs.dataset, ratings, peer) };
-  const quiet: Omit<RoundStart, 'round'> = { leaving: [], erased: [], joining: [], sides: [], guestsOnly: true };
+  const quiet: Omit<RoundStart, 'round'> = { leaving: [], erased: [], joining: [], sides: [] };
   for (let round = first; round < first + rounds; round++) {
-    await fleet.runRound({ ...quiet, round, joining: round === first ? [arrival] : [] }, [peer]);
+    await fleet.runRound({ ...quiet, round: first - 1, joining: round === first ? [arrival] : [] }, [peer]);
   }
   const [answer] = await fleet.ask([{ peer, items: [], listLength }]);
-  await fleet.runRound({ ...quiet, round: first + rounds, erased: [peer] }, []);
+  await fleet.runRound({ ...quiet, round: first - 1, erased: [peer] }, []);
   return answer;
 }

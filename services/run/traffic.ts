@@ -18,6 +18,8 @@ export function trafficOf({ reports, complete }: RoundOutcome, online: number, b
     sent += messages;
     sentBytes += bytes;
   }
+  const counters: Traffic['counters'] = {};
+  for (const name of Object.keys(reports[0]?.counters ?? {})) counters[name] = sum((report) => report.counters[name]);
   const [visits, delivered] = [sum((report) => report.visits), sum((report) => report.delivered)];
   const drops = DROP_REASONS.map((_, reason) => sum((report) => report.dropped[reason]));
   return {
@@ -32,7 +34,7 @@ export function trafficOf({ reports, complete }: RoundOutcome, online: number, b
     bytes: (before?.bytes ?? 0) + sentBytes,
     peakMessages: Math.max(0, ...reports.map((report) => report.peakMessages)),
     peakBytes: Math.max(0, ...reports.map((report) => report.peakBytes)),
-    counters: {},
+    counters,
     ledger: {
       sent,
       overWire: sum((report) => report.forwarded),

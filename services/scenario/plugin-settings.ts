@@ -13,9 +13,12 @@ function settingSchema(setting: Setting<SettingValue>): z.ZodType {
   return number.default(fallback).describe(description);
 }
 
+export function settingsOf(plugin: Part): Record<string, Setting<SettingValue>> {
+  return { ...(plugin.kind === 'protocol' ? commonProtocolSettings : {}), ...plugin.settings };
+}
+
 /** The schema of a section such as `protocol`, once its name is known. */
 export function sectionSchema(plugin: Part): z.ZodObject {
-  const settings = { ...(plugin.kind === 'protocol' ? commonProtocolSettings : {}), ...plugin.settings };
-  const fields = Object.entries<Setting<SettingValue>>(settings).map(([key, setting]) => [key, settingSchema(setting)]);
+  const fields = Object.entries(settingsOf(plugin)).map(([key, setting]) => [key, settingSchema(setting)]);
   return z.strictObject({ name: z.literal(plugin.name).default(plugin.name), ...Object.fromEntries(fields) });
 }

@@ -4,7 +4,8 @@ import { count, MAX_PEERS, MAX_ROUNDS, path, round } from '../foundation/fields.
 import { MAX_PODS } from '../foundation/pods.js';
 import type { Choice, Setting } from '../foundation/setting.js';
 import type { Kind } from '../host/plugins/registry.js';
-import type { CommonSettings } from '../protocols/plugin.js';
+import type { ProtocolSettings } from '../host/role.js';
+import { type RoleSettings, rolesSchema } from './roles.js';
 
 const MAX_EVENTS = 1000;
 
@@ -135,14 +136,16 @@ export const experimentSchema = z.strictObject({
   protocol: choice('community'),
   predictor: choice('resnick'),
   ranker: choice('predicted'),
+  roles: rolesSchema,
   network: network.prefault({}),
   churn: churn.prefault({}),
   evaluation: evaluation.prefault({}),
 });
 
 /** An experiment with every default filled in. */
-export type Experiment = Omit<z.output<typeof experimentSchema>, Kind> & {
-  protocol: Choice & CommonSettings;
+export type Experiment = Omit<z.output<typeof experimentSchema>, Kind | 'roles'> & {
+  protocol: ProtocolSettings;
+  roles: Record<string, RoleSettings>;
   similarity: Choice;
   predictor: Choice;
   ranker: Choice;

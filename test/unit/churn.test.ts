@@ -14,9 +14,14 @@ const column = (result, figure) => result.rounds.map((round) => round[figure]);
 /** Runs a protocol that sends nothing, and lists each life that a peer begins. */
 async function lives(changes, trace = []) {
   const begun = [];
-  const create = ({ id, round, contacts }) => {
-    begun.push({ id, round, contacts });
-    return { act() {}, receive() {}, held: () => [] };
+  let round = 1;
+  const create = (peer) => {
+    begun.push({ id: peer.id, round, ownRound: peer.round, contacts: peer.contacts });
+    // Some peer is never away, so the highest count is the run's.
+    const endRound = () => {
+      round = Math.max(round, peer.round + 1);
+    };
+    return { act() {}, receive() {}, endRound, held: () => [] };
   };
   const { result } = await simulateHere(
     { rounds: 6, data: { users: 100, ratingsPerUser: 20 }, protocol: { name: 'idle', k: 7 }, ...changes },
@@ -57,7 +62,7 @@ describe('the schedule', () => {
       { round: 2, kind: 'pod-kill', planned: true, peers: 25, pods: [1] },
       { round: 5, kind: 'pod-return', planned: true, peers: 25, pods: [1] },
     ]);
-    expect(newcomers).toHaveLength(25);
+    expect(newcomers.map(({ ownRound }) => ownRound)).toEqual(new Array(25).fill(1));
     for (const { id, contacts } of newcomers) expect(new Set([id, ...contacts]).size).toBe(8);
   });
 
@@ -104,11 +109,11 @@ describe('the schedule', () => {
     expect(column(result, 'online')).toEqual([99, 99, 100, 100, 100, 100]);
   });
 
-  it('leaves peers that the topology isolates without contacts', async () => {
+  it("gives peers that the topology isolates a newcomer's contacts", async () => {
     const file = join(scratch(), 'edges.csv');
     writeFileSync(file, '1,2\n');
     const { result } = await simulateHere({ rounds: 2, data: { users: 30 }, topology: { kind: 'edge-list', file } });
-    expect(result.final.recall).toBeLessThan(0.01);
+    expect(result.final.recall).toBeGreaterThan(0.9);
   });
 
   it('gives no search time when every message is lost', async () => {

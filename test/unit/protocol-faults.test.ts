@@ -32,7 +32,7 @@ async function run(protocol, document) {
     behaviour.endRound = () => {
       endRound();
       if (peer.round % 10 !== 0) return;
-      const state = [behaviour, peer.sampling, [...behaviour.held()]];
+      const state = [behaviour, peer.layers, [...behaviour.held()]];
       largestState = Math.max(largestState, sizeOf(state, new Set([peer, peer.links, settings])));
     };
     return behaviour;

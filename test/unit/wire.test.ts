@@ -3,7 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { readInputs } from '../../services/data/read-inputs.js';
 import { range } from '../../services/foundation/range.js';
 import { Host } from '../../services/host/host.js';
-import { catalogueOf, Registry } from '../../services/host/plugins/registry.js';
+import { Registry } from '../../services/host/plugins/registry.js';
+import { catalogueOf } from '../../services/host/role.js';
 import { planDeployment } from '../../services/run/deployment.js';
 import { resolveExperiment } from '../../services/scenario/resolve.js';
 import { Catalogue } from '../../services/wire/catalogue.js';
@@ -76,7 +77,7 @@ describe('counted bytes equal encoded bytes', () => {
     });
     for (const round of [1, 2, 3, 4]) {
       const joining = round === 1 ? range(40).map((peer) => ({ peer, contacts: [] })) : [];
-      host.beginRound({ round, leaving: [], erased: [], joining, sides: [], guestsOnly: false });
+      host.beginRound({ round, leaving: [], erased: [], joining, sides: [] });
       host.startSearches(range(40));
       for (const [envelope, eventSeed] of inTransit) {
         encodedBytes += envelopeCodec.encode(envelope).length;
@@ -85,7 +86,7 @@ describe('counted bytes equal encoded bytes', () => {
       }
       host.endSearches();
       const { sent, delivered } = host.endRound();
-      expect(sent).toHaveLength(catalogueOf(protocol).kinds.length);
+      expect(sent).toHaveLength(catalogueOf([protocol]).kinds.length);
       expect(delivered).toBe(inTransit.length);
       expect(delivered).toBeGreaterThan(0);
       expect(sent.reduce((sum, { bytes }) => sum + bytes, 0)).toBe(encodedBytes);

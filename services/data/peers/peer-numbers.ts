@@ -3,7 +3,7 @@ import type { Dataset } from '../inputs.js';
 import { parseId, plainId } from '../table/cells.js';
 import { quoted } from '../table/form.js';
 
-/** Mutex the user ids in an edge list or a trace into peer ids. */
+/** Turns the user ids in an edge list or a trace into peer ids. */
 export class PeerNumbers {
   /** Null for a user that `data.users` left out. */
   private readonly peers = new Map<string, number | null>();

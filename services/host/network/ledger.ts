@@ -16,7 +16,13 @@ export class Ledger {
   private readonly messages: Float64Array;
   private readonly bytes: Float64Array;
 
-  constructor(private readonly kinds: readonly MessageKind[]) {
+  private readonly counters: Map<string, number>;
+
+  constructor(
+    private readonly kinds: readonly MessageKind[],
+    counters: readonly string[],
+  ) {
+    this.counters = new Map(counters.map((name) => [name, 0]));
     this.messages = new Float64Array(kinds.length);
     this.bytes = new Float64Array(kinds.length);
   }
@@ -30,9 +36,16 @@ export class Ledger {
     this.dropped[DROP_REASONS.indexOf(reason)]++;
   }
 
+  count(counter: string, amount: number): void {
+    const total = this.counters.get(counter);
+    if (total === undefined) throw new TypeError(`the protocol's \`counters\` do not declare "${counter}"`);
+    if (!(amount >= 0 && Number.isFinite(amount))) throw new TypeError(`counter "${counter}" cannot grow by ${amount}`);
+    this.counters.set(counter, total + amount);
+  }
+
   report(probes: readonly number[]): RoundReport {
-    const { kinds, messages, bytes, ...counts } = this;
+    const { kinds, messages, bytes, counters, ...counts } = this;
     const sent = kinds.map(({ name, number }) => ({ name, messages: messages[number], bytes: bytes[number] }));
-    return { ...counts, sent, probes };
+    return { ...counts, sent, counters: Object.fromEntries(counters), probes };
   }
 }

@@ -1,11 +1,11 @@
 import { mix } from '../../foundation/random.js';
 import type { Message, Timer } from '../../protocols/plugin.js';
-import type { Profile } from '../../recommender/profile.js';
+import type { Profile, RatingScale } from '../../recommender/profile.js';
 import type { Measure } from '../../recommender/similarity/similarity.js';
 import type { Catalogue } from '../../wire/catalogue.js';
 import { type Envelope, envelopeBytes } from '../../wire/envelope.js';
 import type { DropReason, Partition, RoundReport, RoundStart } from '../contract.js';
-import type { HostedPeer, PeerServices } from '../hosted-peer.js';
+import { HostedPeer, type PeerServices } from '../hosted-peer.js';
 import { ProbeLog } from '../probe-log.js';
 import { Ledger } from './ledger.js';
 import { LinkConditions, type Patience, replyTimeoutMs } from './link-conditions.js';
@@ -30,7 +30,8 @@ export interface Surroundings {
 
 /** Carries the messages and timers of a host's peers, and counts them. */
 export class Network implements PeerServices, Recipient {
-  round = 0;
+  readonly itemCount: number;
+  readonly scale: RatingScale;
   /** The peers that have handled something since this list was last emptied. */
   touched: HostedPeer[] = [];
   ledger: Ledger;
@@ -55,12 +56,15 @@ export class Network implements PeerServices, Recipient {
     /** By id. */
     private readonly peers: readonly (HostedPeer | undefined)[],
     private readonly measure: Measure,
+    private readonly counters: readonly string[],
   ) {
     const { settings, tracked } = partition;
+    this.itemCount = settings.itemCount;
+    this.scale = settings.scale;
     this.conditions = new LinkConditions(settings.network);
     this.queue = new MessageQueue(this.conditions.maxDelayMs);
     this.probeLog = new ProbeLog(tracked, settings.population);
-    this.ledger = new Ledger(catalogue.kinds);
+    this.ledger = new Ledger(catalogue.kinds, this.counters);
   }
 
   get pendingMessages(): number {
@@ -76,24 +80,22 @@ export class Network implements PeerServices, Recipient {
     return this.surroundings.clock?.() ?? this.queue.nowMs;
   }
 
-  beginRound({ round, sides }: RoundStart): void {
-    this.round = round;
+  beginRound({ sides }: RoundStart): void {
     this.conditions.sides = sides;
   }
 
   endRound(): RoundReport {
     const report = this.ledger.report(this.newProbes);
-    this.ledger = new Ledger(this.catalogue.kinds);
+    this.ledger = new Ledger(this.catalogue.kinds, this.counters);
     this.newProbes = [];
     return report;
   }
 
   /** Gives a peer its turn. */
   act(peer: HostedPeer): void {
-    this.enter(peer, mix(mix(this.partition.settings.seed, this.round), peer.id));
+    this.enter(peer, mix(mix(this.partition.settings.seed, HostedPeer.turnOf(peer)), peer.id));
     this.ledger.searches++;
-    peer.sampling?.act();
-    peer.behaviour.act();
+    peer.act();
     this.caused = -1;
   }
 
@@ -174,13 +176,17 @@ export class Network implements PeerServices, Recipient {
     return this.schedule(peer, delayMs, callback, false);
   }
 
-  similarity(subject: Profile, candidate: Profile): number {
+  similarity(_: HostedPeer, subject: Profile, candidate: Profile): number {
     if (this.probeLog.record(subject.owner, candidate.owner)) this.newProbes.push(subject.owner, candidate.owner);
     return this.measure.between(subject, candidate);
   }
 
   countVisit(): void {
     this.ledger.visits++;
+  }
+
+  count(counter: string, amount: number): void {
+    this.ledger.count(counter, amount);
   }
 
   private schedule(peer: number, delayMs: number, callback: () => void, isTimeout: boolean): Timer {

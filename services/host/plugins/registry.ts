@@ -4,11 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { InputError, messageOf, stackOf } from '../../foundation/input-error.js';
 import { protocols } from '../../protocols/built-ins.js';
-import { CYCLON_SCHEMA } from '../../protocols/layers/cyclon.js';
-import type { Part, Protocol } from '../../protocols/plugin.js';
+import { LAYER_NAMES } from '../../protocols/layers/layers.js';
+import type { Extension, Part } from '../../protocols/plugin.js';
 import { predictors, rankers, similarities } from '../../recommender/built-ins.js';
 import { Recommender, type RecommenderSettings } from '../../recommender/recommender.js';
-import { Catalogue } from '../../wire/catalogue.js';
+import { catalogueOf } from '../role.js';
+import { extend } from './extend.js';
 
 const callable = z.custom((value) => typeof value === 'function', 'expected a function');
 const described = {
@@ -17,14 +18,17 @@ const described = {
 };
 const uses = z.enum(['neighbours', 'held']);
 const pluginShape = z.discriminatedUnion('kind', [
-  z.object({
-    ...described,
-    kind: z.literal('protocol'),
-    schema: z.string(),
-    create: callable,
-    sampling: callable.optional(),
-    check: callable.optional(),
-  }),
+  z
+    .object({
+      ...described,
+      kind: z.literal('protocol'),
+      extends: z.string().optional(),
+      schema: z.union([z.string(), z.array(z.string())]).optional(),
+      counters: z.record(z.string().regex(/^[a-z]\w{0,39}$/i), z.string()).optional(),
+      ...Object.fromEntries(['check', 'hops', 'threshold', ...LAYER_NAMES].map((key) => [key, callable.optional()])),
+      create: callable.optional(),
+    })
+    .refine((protocol) => protocol.create ?? protocol.extends, 'expected `create` or `extends`'),
   z.object({ ...described, kind: z.literal('similarity'), between: callable }),
   z.object({ ...described, kind: z.literal('predictor'), uses, predict: callable }),
   z.object({ ...described, kind: z.literal('ranker'), uses: uses.optional(), score: callable }),
@@ -61,9 +65,10 @@ export class Registry {
       throw new InputError(
         `its default export is no protocol, similarity, predictor or ranker:\n${z.prettifyError(error)}`,
       );
-    const plugin = candidate as Part;
+    const given = candidate as Part | Extension;
+    const plugin = 'extends' in given ? extend(this.get('protocol', given.extends, 'extends'), given) : given;
     try {
-      if (plugin.kind === 'protocol') catalogueOf(plugin);
+      if (plugin.kind === 'protocol') catalogueOf([plugin]);
     } catch (fault) {
       throw new InputError(`the schema of "${plugin.name}" is invalid: ${messageOf(fault)}`);
     }
@@ -74,12 +79,12 @@ export class Registry {
     return this.parts.filter((part): part is PartOf<Wanted> => part.kind === kind);
   }
 
-  get<Wanted extends Kind>(kind: Wanted, name: string): PartOf<Wanted> {
+  get<Wanted extends Kind>(kind: Wanted, name: string, key = `${kind}.name`): PartOf<Wanted> {
     const known = this.all(kind);
     const part = known.find((each) => each.name === name);
     if (part !== undefined) return part;
     const names = known.map((each) => each.name).join(', ');
-    throw new InputError(`${kind}.name: there is no "${name}"; choose ${names}, or load a plug-in`);
+    throw new InputError(`${key}: there is no "${name}"; choose ${names}, or load a plug-in`);
   }
 
   recommender(settings: RecommenderSettings): Recommender {
@@ -101,9 +106,4 @@ function whyUnloadable(error: unknown): string {
   if (error instanceof InputError) return error.message;
   const ownFrames = stackOf(error).replace(/\n.*node:internal.*/g, '');
   return error instanceof SyntaxError ? `${ownFrames}; \`node --check\` shows the line` : ownFrames;
-}
-
-/** All the messages of a run with this protocol, the sampling layer's too. */
-export function catalogueOf(protocol: Protocol): Catalogue {
-  return new Catalogue(protocol.sampling ? [protocol.schema, CYCLON_SCHEMA] : [protocol.schema]);
 }

@@ -1,6 +1,5 @@
 import { BestFirst } from '../../recommender/best-first.js';
 import type { Profile } from '../../recommender/profile.js';
-import { Liveness, type LivenessMessage } from '../layers/liveness.js';
 import { byOwner, type FetchMessage, PROFILE_REQUEST } from '../parts/fetch.js';
 import { ProfileStore, type Stored } from '../parts/profile-store.js';
 import { Rota } from '../parts/rota.js';
@@ -8,7 +7,6 @@ import type { Behaviour, CommonSettings, Peer, Protocol } from '../plugin.js';
 
 type VicinityMessage =
   | FetchMessage
-  | LivenessMessage
   | { readonly type: 'Gossip'; readonly sender: Profile; readonly entries: readonly Profile[] }
   | { readonly type: 'GossipReply'; readonly entries: readonly Profile[] };
 
@@ -24,7 +22,6 @@ const FRESH_ROUNDS = 8;
 
 class VicinityPeer implements Behaviour<VicinityMessage> {
   private readonly view: ProfileStore;
-  private readonly liveness: Liveness;
   private readonly partners: Rota;
   /** The latest profiles from the random layer, oldest first. */
   private randomView: Pick<Stored, 'profile' | 'heardRound'>[] = [];
@@ -39,13 +36,12 @@ class VicinityPeer implements Behaviour<VicinityMessage> {
     private readonly settings: VicinitySettings & CommonSettings,
   ) {
     this.view = new ProfileStore(peer, settings.k, settings.k + settings.spareEntries);
-    this.liveness = new Liveness(peer, this.view);
+    peer.liveness.watch(this.view);
     this.partners = new Rota(2 * (settings.k + settings.spareEntries));
   }
 
   act(): void {
     const { peer, view, settings } = this;
-    this.liveness.act();
     const wanted = view.entries.length === 0 ? settings.randomView : settings.randomProfiles;
     for (const id of peer.randomPeers(wanted)) {
       const known = view.get(id) !== undefined || this.randomView.some(({ profile }) => profile.owner === id);
@@ -77,9 +73,6 @@ class VicinityPeer implements Behaviour<VicinityMessage> {
         break;
       case 'ProfileReply':
         this.sampled.push(message.profile);
-        break;
-      default:
-        this.liveness.receive(from, message);
     }
   }
 
@@ -92,7 +85,6 @@ class VicinityPeer implements Behaviour<VicinityMessage> {
     this.sampled = [];
     this.senders = [];
     this.gossiped = [];
-    this.liveness.endRound();
     this.chooseCandidates();
   }
 
@@ -106,7 +98,7 @@ class VicinityPeer implements Behaviour<VicinityMessage> {
 
   private chooseCandidates(): void {
     const { view } = this;
-    const earliestRound = this.liveness.alerted ? Math.max(1, this.peer.round - FRESH_ROUNDS) : 0;
+    const earliestRound = this.peer.liveness.alerted ? Math.max(1, this.peer.round - FRESH_ROUNDS) : 0;
     this.candidates = [
       ...view.entries.filter((entry) => !entry.suspected),
       ...this.randomView.filter(({ profile }) => !view.owners.includes(profile.owner)),
@@ -156,6 +148,8 @@ export const vicinity: Protocol<VicinitySettings, VicinityMessage> = {
       description: 'How many of those profiles are kept, to gossip from',
     },
   },
+  hops: () => 1,
   sampling: ({ randomProfiles }) => ({ viewSize: 4 + 4 * randomProfiles, shuffleLength: 2 + 2 * randomProfiles }),
+  liveness: () => ({}),
   create: (peer, settings) => new VicinityPeer(peer, settings),
 };

@@ -1,8 +1,6 @@
 import { mix } from '../../foundation/random.js';
 import type { Peer, SamplingSettings } from '../plugin.js';
 
-export const CYCLON_SCHEMA = 'import "cyclon.proto";';
-
 export interface CyclonMessage {
   readonly type: 'Shuffle' | 'ShuffleReply';
   readonly ids: readonly number[];

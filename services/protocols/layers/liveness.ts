@@ -1,9 +1,9 @@
 import { BestFirst } from '../../recommender/best-first.js';
-import type { Profile } from '../../recommender/profile.js';
+import { bySimilarity, type Profile } from '../../recommender/profile.js';
 import { byOwner } from '../parts/fetch.js';
-import type { ProfileStore, Stored } from '../parts/profile-store.js';
 import { Replies } from '../parts/replies.js';
-import type { Peer } from '../plugin.js';
+import type { Behaviour, Peer } from '../plugin.js';
+import { type FailureDetector, type LivenessSettings, type Watched, WatchedIds, type Watchlist } from './watchlist.js';
 
 export type LivenessMessage =
   | { readonly type: 'Ping'; readonly ratings: number; readonly ownRatings: number }
@@ -12,90 +12,119 @@ export type LivenessMessage =
 const PONG: LivenessMessage = { type: 'Pong', profile: null };
 /** One lost message must not cost a neighbour. */
 const ATTEMPTS = 3;
-const CALM_PINGS = 1;
-const ALERT_PINGS = 10;
+const ALERT_FACTOR = 10;
 const ALERT_ROUNDS = 12;
-/** How often a profile beyond the neighbours is checked, beside one of theirs. */
+/** How often a peer beyond the first k is checked, beside one of those. */
 const RESERVE_URGENCY = 1 / 6;
 
 /**
  * Finds dead peers by their silence, notices their return, and refreshes profiles that have grown. It pings the peer
  * heard from least recently each round, and several for a while after a change, so a calm network pays almost nothing.
  */
-export class Liveness {
+export class Liveness implements FailureDetector {
   private readonly replies: Replies;
-  private planned: readonly Stored[] = [];
-  private silent: Stored[] = [];
+  private readonly pings: number;
+  /** Follows the protocol's links and profiles, until it names a watchlist of its own. */
+  private followed: WatchedIds | undefined;
+  private watchlist: Watchlist;
+  private planned: readonly number[] = [];
+  private silent: Watched[] = [];
   private grown: Profile[] = [];
   private alertUntilRound = 0;
 
   constructor(
     private readonly peer: Peer<LivenessMessage>,
-    private readonly store: ProfileStore,
+    { pings = 1 }: LivenessSettings,
+    k: number,
   ) {
     this.replies = new Replies(peer);
-  }
-
-  act(): void {
-    for (const entry of this.planned) {
-      entry.pingedRound = this.peer.round;
-      this.ping(entry, entry.suspected ? 1 : ATTEMPTS);
-    }
-  }
-
-  receive(from: number, message: LivenessMessage): void {
-    const { peer, store } = this;
-    if (message.type === 'Ping') {
-      const entry = store.get(from);
-      if (entry?.profile.items.length === message.ownRatings) entry.heardRound = peer.round;
-      peer.send(from, message.ratings === peer.profile.items.length ? PONG : { type: 'Pong', profile: peer.profile });
-      return;
-    }
-    this.replies.arrived(from);
-    store.heard(from);
-    if (message.profile) this.grown.push(message.profile);
+    this.pings = pings;
+    this.followed = new WatchedIds(k);
+    this.watchlist = this.followed;
   }
 
   get alerted(): boolean {
     return this.peer.round < this.alertUntilRound;
   }
 
-  /** Something suggests that peers are leaving or changing. */
   alert(): void {
     this.alertUntilRound = this.peer.round + ALERT_ROUNDS;
   }
 
-  /** Applies what the round showed, and plans the next pings now so that they do not depend on who acts first. */
+  watch(watchlist: Watchlist): void {
+    this.followed = undefined;
+    this.watchlist = watchlist;
+  }
+
+  suspects(id: number): boolean {
+    return this.entryOf(id)?.suspected ?? false;
+  }
+
+  act(): void {
+    for (const id of this.planned) {
+      const entry = this.entryOf(id);
+      if (entry === undefined) continue;
+      entry.pingedRound = this.peer.round;
+      this.ping(id, entry, entry.suspected ? 1 : ATTEMPTS);
+    }
+  }
+
+  receive(from: number, message: LivenessMessage): void {
+    const { peer } = this;
+    const entry = this.entryOf(from);
+    if (message.type === 'Ping') {
+      const { ratings, ownRatings } = message;
+      if (entry && (entry.profile?.items.length ?? ownRatings) === ownRatings) entry.heardRound = peer.round;
+      const isStale = ratings > 0 && ratings !== peer.profile.items.length;
+      peer.send(from, isStale ? { type: 'Pong', profile: peer.profile } : PONG);
+      return;
+    }
+    this.replies.arrived(from);
+    if (entry) entry.heardRound = peer.round;
+    if (message.profile) this.grown.push(message.profile);
+  }
+
+  /** Applies what the round showed. */
   endRound(): void {
     if (this.silent.length + this.grown.length > 0) {
       for (const entry of this.silent) entry.suspected = true;
-      for (const profile of this.grown.sort(byOwner)) this.store.add(profile);
+      for (const profile of this.grown.sort(byOwner)) this.watchlist.add?.(profile);
       this.silent = [];
       this.grown = [];
       this.alert();
     }
     const { round } = this.peer;
-    const { entries, k } = this.store;
-    const overdue = new BestFirst(this.alerted ? ALERT_PINGS : CALM_PINGS);
-    for (let place = 0, ahead = 0; place < entries.length; place++) {
-      const entry = entries[place];
-      if (entry.heardRound === round) entry.suspected = false;
-      else
-        overdue.offer(
-          place,
-          (round + 1 - Math.max(entry.heardRound, entry.pingedRound)) * (ahead < k ? 1 : RESERVE_URGENCY),
-        );
-      if (!entry.suspected) ahead++;
-    }
-    this.planned = overdue.ids.map((place) => entries[place]);
+    for (const entry of this.watchlist.entries) if (entry.heardRound === round) entry.suspected = false;
   }
 
-  private ping(entry: Stored, attemptsLeft: number): void {
+  /** Plans the next pings now, so that they do not depend on who acts first. */
+  afterRound(behaviour: Behaviour): void {
+    if (this.followed) {
+      const held = [...(behaviour.held?.() ?? [])].sort(bySimilarity);
+      this.followed.replace([...(behaviour.links?.() ?? []), ...held.map(({ profile }) => profile.owner)]);
+    }
+    const { round } = this.peer;
+    const { entries, owners, k } = this.watchlist;
+    const overdue = new BestFirst(this.alerted ? ALERT_FACTOR * this.pings : this.pings);
+    for (let place = 0, ahead = 0; place < entries.length; place++) {
+      const { heardRound, pingedRound, suspected } = entries[place];
+      const urgency = ahead < k ? 1 : RESERVE_URGENCY;
+      if (heardRound < round) overdue.offer(place, (round + 1 - Math.max(heardRound, pingedRound)) * urgency);
+      if (!suspected) ahead++;
+    }
+    this.planned = overdue.ids.map((place) => owners[place]);
+  }
+
+  private entryOf(id: number): Watched | undefined {
+    const place = this.watchlist.owners.indexOf(id);
+    return place < 0 ? undefined : this.watchlist.entries[place];
+  }
+
+  private ping(id: number, entry: Watched, attemptsLeft: number): void {
     const { peer } = this;
-    const { owner, items } = entry.profile;
-    peer.send(owner, { type: 'Ping', ratings: items.length, ownRatings: peer.profile.items.length });
-    this.replies.expect(owner, () => {
-      if (attemptsLeft > 1) this.ping(entry, attemptsLeft - 1);
+    peer.send(id, { type: 'Ping', ratings: entry.profile?.items.length ?? 0, ownRatings: peer.profile.items.length });
+    this.replies.expect(id, () => {
+      if (attemptsLeft > 1) this.ping(id, entry, attemptsLeft - 1);
       else if (!entry.suspected) this.silent.push(entry);
     });
   }

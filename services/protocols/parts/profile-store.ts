@@ -1,20 +1,17 @@
 import { bySimilarity, type Profile } from '../../recommender/profile.js';
+import type { Watched, Watchlist } from '../layers/watchlist.js';
 import type { Peer } from '../plugin.js';
 
-export interface Stored {
+export interface Stored extends Watched {
   profile: Profile;
   similarity: number;
-  /** The last round with a sign that its owner is alive and has rated nothing new; 0 if there was none. */
-  heardRound: number;
-  pingedRound: number;
-  suspected: boolean;
 }
 
 /**
  * The most similar profiles that a peer has received, up to a bound, scored by the peer itself. Its neighbours are
  * the first `k` that are not suspected, and they are never dropped to keep a suspected peer.
  */
-export class ProfileStore {
+export class ProfileStore implements Watchlist {
   /** Most similar first. */
   readonly entries: Stored[] = [];
   /** Whose those are, in the same order. */

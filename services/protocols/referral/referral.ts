@@ -1,5 +1,4 @@
 import type { Profile } from '../../recommender/profile.js';
-import { Liveness, type LivenessMessage } from '../layers/liveness.js';
 import { byOwner, type FetchMessage, PROFILE_REQUEST } from '../parts/fetch.js';
 import { ProfileStore, type Stored } from '../parts/profile-store.js';
 import { Replies } from '../parts/replies.js';
@@ -8,7 +7,7 @@ import type { Behaviour, CommonSettings, Peer, Protocol } from '../plugin.js';
 import { Adviser, type AdviserSettings, type Consult, NO_REFERRALS, newConsult, type Referrals } from './adviser.js';
 import { Shortlist } from './shortlist.js';
 
-type ReferralMessage = Consult | Referrals | FetchMessage | LivenessMessage;
+type ReferralMessage = Consult | Referrals | FetchMessage;
 
 export interface ReferralSettings extends AdviserSettings {
   readonly spareProfiles: number;
@@ -24,7 +23,6 @@ class ReferralPeer implements Behaviour<ReferralMessage> {
   private readonly store: ProfileStore;
   private readonly shortlist: Shortlist;
   private readonly adviser: Adviser;
-  private readonly liveness: Liveness;
   private readonly advisers: Rota;
   private readonly replies: Replies;
   /** One that joins a network which is already running can catch up at once, from the others' full stores. */
@@ -38,7 +36,7 @@ class ReferralPeer implements Behaviour<ReferralMessage> {
     this.store = new ProfileStore(peer, settings.k, settings.k + settings.spareProfiles);
     this.shortlist = new Shortlist(this.store);
     this.adviser = new Adviser(peer, this.store, settings);
-    this.liveness = new Liveness(peer, this.store);
+    peer.liveness.watch(this.store);
     this.advisers = new Rota(2 * settings.k);
     this.replies = new Replies(peer);
     this.newcomerUntilRound = peer.round > 1 ? peer.round + NEWCOMER_ROUNDS : 0;
@@ -46,7 +44,6 @@ class ReferralPeer implements Behaviour<ReferralMessage> {
 
   act(): void {
     const { peer, shortlist } = this;
-    this.liveness.act();
     const { best, floor, settled } = shortlist.survey();
     const consult = newConsult(peer.profile, shortlist.knownAbove(floor), floor);
     for (const adviser of this.chooseAdvisers(best, settled)) {
@@ -74,9 +71,6 @@ class ReferralPeer implements Behaviour<ReferralMessage> {
       case 'ProfileReply':
         peer.countAnswer();
         this.arrivals.push(message.profile);
-        break;
-      default:
-        this.liveness.receive(from, message);
     }
   }
 
@@ -84,7 +78,6 @@ class ReferralPeer implements Behaviour<ReferralMessage> {
     for (const profile of this.arrivals.sort(byOwner)) this.store.add(profile);
     this.arrivals = [];
     this.shortlist.forgetHeld();
-    this.liveness.endRound();
   }
 
   profileChanged(): void {
@@ -171,6 +164,8 @@ export const referral: Protocol<ReferralSettings, ReferralMessage> = {
       description: 'How many peers a popular one advises in a round, on average; never over four times as many',
     },
   },
+  hops: () => 1,
   sampling: () => ({ viewSize: 8, shuffleLength: 3 }),
+  liveness: () => ({}),
   create: (peer, settings) => new ReferralPeer(peer, settings),
 };

@@ -1,4 +1,3 @@
-import { Liveness, type LivenessMessage } from '../layers/liveness.js';
 import type { Behaviour, CommonSettings, Peer, Protocol } from '../plugin.js';
 import { SearchingPeer } from './searching-peer.js';
 import type { SearchMessage } from './tree-search.js';
@@ -8,7 +7,7 @@ export interface List {
   readonly ids: readonly number[];
 }
 
-type CommunityMessage = SearchMessage | LivenessMessage | List;
+type CommunityMessage = SearchMessage | List;
 
 export interface CommunitySettings {
   readonly minLinks: number;
@@ -21,7 +20,6 @@ export interface CommunitySettings {
 const LEAD_MEMORY_ROUNDS = 16;
 
 class CommunityPeer extends SearchingPeer implements Behaviour<CommunityMessage> {
-  private readonly liveness: Liveness;
   /** The neighbours as of the last round's end, which is what others are told. */
   private list: readonly number[] = [];
   private receivedLists: { from: number; ids: readonly number[] }[] = [];
@@ -35,12 +33,11 @@ class CommunityPeer extends SearchingPeer implements Behaviour<CommunityMessage>
     const contacts = peer.random.sample(peer.contacts, Math.max(settings.k, settings.maxLinks));
     super(peer, settings, contacts.slice(0, settings.maxLinks));
     this.leads = contacts.slice(settings.maxLinks);
-    this.liveness = new Liveness(peer, this.store);
+    peer.liveness.watch(this.store);
   }
 
   act(): void {
     const { peer, list, settings } = this;
-    this.liveness.act();
     this.search.start(settings.ttl, this.leads);
     if (list.length > 0 && settings.leads > 0)
       peer.send(list[peer.random.below(list.length)], { type: 'List', ids: list });
@@ -54,10 +51,6 @@ class CommunityPeer extends SearchingPeer implements Behaviour<CommunityMessage>
       case 'Winner':
         this.search.receive(from, message);
         break;
-      case 'Ping':
-      case 'Pong':
-        this.liveness.receive(from, message);
-        break;
       default:
         this.receivedLists.push({ from, ids: message.ids });
         if (message.type === 'List') this.peer.send(from, { type: 'ListReply', ids: this.list });
@@ -67,8 +60,7 @@ class CommunityPeer extends SearchingPeer implements Behaviour<CommunityMessage>
   endRound(): void {
     // A live link answers every search, so a similar one that did not is the first sign of churn.
     const unheard = (id: number): boolean => (this.store.get(id)?.heardRound ?? Infinity) < this.peer.round;
-    if (this.search.links.some(unheard)) this.liveness.alert();
-    this.liveness.endRound();
+    if (this.search.links.some(unheard)) this.peer.liveness.alert();
     this.store.evict((entry) => entry.suspected);
     this.list = this.store.neighbours();
     this.relink();
@@ -128,5 +120,6 @@ export const community: Protocol<CommunitySettings, CommunityMessage> = {
     return randomLinks > maxLinks ? `randomLinks (${randomLinks}) is above maxLinks (${maxLinks})` : undefined;
   },
   sampling: ({ maxLinks }) => ({ viewSize: 2 * maxLinks + 4, shuffleLength: maxLinks + 2 }),
+  liveness: () => ({}),
   create: (peer, settings) => new CommunityPeer(peer, settings),
 };

@@ -1,6 +1,6 @@
 import type { SettingsOf } from '../../foundation/setting.js';
 import type { HeldProfile, Profile, RatingScale } from '../profile.js';
-import { fallbackRating } from '../profile.js';
+import { clipped, fallbackRating } from '../profile.js';
 
 /** All that a peer may predict from. */
 export interface Knowledge {
@@ -38,6 +38,6 @@ export function predictRatings(
   return items.map((_, place) => {
     const rating = ratings[place];
     if (!Number.isFinite(rating)) throw new TypeError(`predictor "${predictor.name}" returned ${rating} as a rating`);
-    return Math.min(scale.max, Math.max(scale.min, rating));
+    return clipped(rating, scale);
   });
 }

@@ -25,7 +25,7 @@ export interface Raters {
   readonly ownUnit: number;
   /** What each would give to an average item. */
   readonly baselines: Float64Array;
-  /** Mutex a rating's distance from the baseline into standard units. */
+  /** Turns a rating's distance from the baseline into standard units. */
   readonly gains: Float64Array;
   /** The weight of each one's votes; 1 on average. */
   readonly trust: Float64Array;
