@@ -5,10 +5,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../foundation/input-error.js';
 import { type PointSummary, summarise } from '../report/csv.js';
 import { groupResults } from '../report/groups.js';
+import { identicalPoints } from '../report/identical-points.js';
 import { jsonText, saveNewFile } from '../report/output-folder.js';
 import type { Backend } from '../run/job.js';
 import { FORMAT_VERSION, type Result, type Status } from '../run/result.js';
 import { executeSweep, MemoryStore, type SweepStore } from '../sweep/execute.js';
+import { ignoredSettings } from '../sweep/ignored-settings.js';
 import { codeOf, type Manifest, manifestOf } from '../sweep/manifest.js';
 import { type Plan, planSweep } from '../sweep/plan.js';
 import { SweepFolder } from '../sweep/sweep-folder.js';
@@ -44,6 +46,8 @@ export interface SweepSummary {
   readonly status: Status;
   readonly name: string;
   readonly runs: { readonly planned: number; readonly finished: number };
+  /** Those of the complete runs, each once, and of settings that were varied to no effect. */
+  readonly notices: readonly string[];
   readonly points: readonly PointSummary[];
 }
 
@@ -78,13 +82,15 @@ export async function sweep(experiment: ExperimentSource | Draft, options: Sweep
     const store = out === undefined ? new MemoryStore() : await SweepFolder.open(path, plan, manifest);
     const unfinished = await makeRuns({ plan, manifest, store, backend }, { ...options, onNotice: tellOnce });
     const results = await store.finished();
+    const groups = groupResults(results);
     const wasStopped = options.signal?.aborted || unfinished.some(({ status }) => status === 'interrupted');
     const summary: SweepSummary = {
       formatVersion: FORMAT_VERSION,
       status: results.length === plan.runs.length ? 'complete' : wasStopped ? 'interrupted' : 'failed',
       name: plan.name,
       runs: { planned: plan.runs.length, finished: results.length },
-      points: summarise(groupResults(results)),
+      notices: [...new Set(results.flatMap(({ notices }) => notices)), ...identicalPoints(groups)],
+      points: summarise(groups),
     };
     if (store.path !== null && summary.status === 'complete')
       await saveNewFile(join(store.path, 'summary.json'), jsonText(summary));
@@ -114,6 +120,8 @@ async function makeRuns({ plan, manifest, store, backend }: Campaign, options: S
     folder: store.path,
   };
   const unfinished: Result[] = [];
+  const ignored = ignoredSettings(plan);
+  for (const notice of ignored.flat()) options.onNotice?.(notice);
   options.onStart?.({ ...progress });
   await executeSweep(plan, store, {
     concurrency: progress.jobs,
@@ -128,7 +136,7 @@ async function makeRuns({ plan, manifest, store, backend }: Campaign, options: S
       // Each run loads the code anew. One that was stopped is in no mean, and its back end may be out of reach.
       if (result.status === 'complete' && !isDeepStrictEqual(await backend.fingerprint(), manifest.plugins))
         throw new InputError(`${codeOf(manifest)} changed while the sweep ran, so its last run is left out`);
-      return result;
+      return { ...result, notices: [...result.notices, ...ignored[index]] };
     },
     onResult(result, { label }) {
       if (result.status === 'complete') progress.finished++;

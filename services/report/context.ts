@@ -1,6 +1,7 @@
 import type { Result } from '../run/result.js';
 import { counted, MISSING, percent, whole } from './format.js';
 import type { Group } from './groups.js';
+import { identicalPoints } from './identical-points.js';
 import type { Chapter, Report } from './report.js';
 import { differingKeys, settingText } from './settings.js';
 
@@ -80,7 +81,7 @@ function comparabilityWarnings(groups: readonly Group[]): string[] {
 
 export function problemsOf(groups: readonly Group[]): Pick<Report, 'errors' | 'warnings'> {
   const errors: string[] = [];
-  const warnings = comparabilityWarnings(groups);
+  const warnings = [...comparabilityWarnings(groups), ...identicalPoints(groups)];
   const isAlone = groups.length === 1 && !hasIntervals(groups);
   for (const { label, runs } of groups) {
     for (const { status, error, experiment, rounds, testbed, events } of runs) {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Registry } from '../../services/host/plugins/registry.js';
 import { resolveExperiment } from '../../services/scenario/resolve.js';
+import { ignoredSettings } from '../../services/sweep/ignored-settings.js';
 import { planSweep } from '../../services/sweep/plan.js';
 
 const plan = (document, setKeys) =>
@@ -55,4 +56,20 @@ test('a --set that every point would replace is refused', async () => {
   await expect(plan({ rounds: 5, sweep: { vary: { rounds: [1, 2] } } }, ['rounds'])).rejects.toThrow(/--set rounds/);
   const { runs } = await plan({ rounds: 5, sweep: { variants: { a: {}, b: { rounds: 1 } } } }, ['rounds']);
   expect(runs.map(({ experiment }) => experiment.rounds)).toEqual([5, 1]);
+});
+
+test.each([
+  [{ topology: { kind: 'random' } }, { 'topology.alpha': [0.5, 1] }, [1, 1]],
+  [{}, { 'topology.kind': ['plod', 'random'], 'topology.alpha': [0.5, 1] }, [0, 0, 1, 1]],
+  [{}, { 'topology.rewire': [0.1, 0.2] }, [1, 1]],
+  [{ data: { source: 'a.csv', test: 'b.csv' } }, { 'data.trainFraction': [0.5, 0.8] }, [1, 1]],
+  [{}, { 'churn.downtimeRounds': [1, 2] }, [1, 1]],
+  [{ churn: { kills: [{ round: 2 }] } }, { 'churn.downtimeRounds': [1, 2] }, [0, 0]],
+  [{}, { 'churn.loseState': [true, false] }, [1, 1]],
+  [{ churn: { sessions: {} } }, { 'churn.loseState': [true, false] }, [0, 0]],
+  [{ topology: { kind: 'random', alpha: 1 } }, { rounds: [1, 2] }, [0, 0]],
+])('with %j, varying %j gets a notice in just the runs that ignore it', async (base, vary, counts) => {
+  const notices = ignoredSettings(await plan({ ...base, sweep: { vary } }));
+  expect(notices.map(({ length }) => length)).toEqual(counts);
+  for (const notice of notices.flat()) expect(notice).toContain(Object.keys(vary).at(-1));
 });

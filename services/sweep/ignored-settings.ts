@@ -1,0 +1,37 @@
+import { noEffectOf } from '../report/identical-points.js';
+import { flatten, settingText } from '../report/settings.js';
+import type { Experiment } from '../scenario/schema.js';
+import type { Plan } from './plan.js';
+
+/** A setting that an experiment has no use for, and why. */
+type Ignored = readonly [key: string, reason: string];
+
+function* ignoredBy({ data, topology, churn }: Experiment): Generator<Ignored> {
+  const overlay = `topology.kind is ${topology.kind}`;
+  if (topology.kind !== 'plod') yield ['topology.alpha', overlay];
+  if (topology.kind !== 'small-world') yield ['topology.rewire', overlay];
+  if (topology.kind === 'edge-list') yield ['topology.meanDegree', overlay];
+  if (data.source !== 'synthetic') yield ['data.ratingsPerUser', 'the data is not synthetic'];
+  if (data.test !== null) {
+    for (const key of ['data.trainFraction', 'data.split']) yield [key, 'data.test gives the test ratings'];
+  }
+  if (churn.kills.every(({ downtimeRounds }) => downtimeRounds !== null))
+    yield ['churn.downtimeRounds', 'no planned kill uses it'];
+  if (churn.sessions?.distribution === 'exponential') yield ['churn.sessions.shape', 'sessions are exponential'];
+  const returns = churn.sessions ?? churn.trace ?? churn.exits.find(({ downtimeRounds }) => downtimeRounds !== null);
+  if (!returns) yield ['churn.loseState', 'no peer goes down and returns by schedule'];
+}
+
+/** For each run of a plan, a notice of every setting that it ignores and the sweep varies among runs like it. */
+export function ignoredSettings({ runs }: Plan): string[][] {
+  const valuesByNotice = new Map<string, Set<string>>();
+  const candidates = runs.map(({ experiment }) => {
+    const settings = new Map(flatten(experiment));
+    return [...ignoredBy(experiment)].map(([key, reason]) => {
+      const notice = `${noEffectOf(key)} where ${reason}, so points that differ only in it measure the same thing.`;
+      valuesByNotice.set(notice, (valuesByNotice.get(notice) ?? new Set()).add(settingText(settings.get(key))));
+      return notice;
+    });
+  });
+  return candidates.map((notices) => notices.filter((notice) => (valuesByNotice.get(notice)?.size ?? 0) > 1));
+}
