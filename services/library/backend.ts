@@ -23,6 +23,7 @@ export async function withBackend<T>(options: RunOptions, task: (backend: Backen
       : (await import('../backends/sim/simulate.js')).simulate;
   let traced: Promise<Fingerprint> | undefined;
   return task({
+    registry,
     resolve: async (document) => resolveExperiment(document, registry),
     run: (job, listener) => run({ ...job, ...code }, listener),
     async fingerprint() {

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Release } from '../backends/pods/launch/release.js';
 import { readInputs } from '../data/read-inputs.js';
 import { InputError } from '../foundation/input-error.js';
+import { Registry } from '../host/plugins/registry.js';
 import { ApiClient } from '../orchestrator/api-client.js';
 import { isOver } from '../orchestrator/run-record.js';
 import type { Backend } from '../run/job.js';
@@ -29,6 +30,7 @@ export async function withCluster<T>(options: RunOptions, task: (backend: Backen
   }
   return withOrchestrator(openRelease(options, options.onNotice), (client) =>
     task({
+      registry: new Registry(),
       resolve: (document) => client.resolve(document),
       fingerprint: () => client.fingerprint(),
       async run({ experiment }, listener) {

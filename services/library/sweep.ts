@@ -120,7 +120,7 @@ async function makeRuns({ plan, manifest, store, backend }: Campaign, options: S
     folder: store.path,
   };
   const unfinished: Result[] = [];
-  const ignored = ignoredSettings(plan);
+  const ignored = ignoredSettings(plan, backend.registry);
   for (const notice of ignored.flat()) options.onNotice?.(notice);
   options.onStart?.({ ...progress });
   await executeSweep(plan, store, {

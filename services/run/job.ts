@@ -40,6 +40,8 @@ export type JobRunner = (job: Job, listener?: JobListener) => Promise<JobOutcome
 
 /** Where experiments are sent. It knows its own plug-ins. */
 export interface Backend {
+  /** What is known of them in this process: for a release, only the built-ins. */
+  readonly registry: Registry;
   /** Fills in a document's defaults, or throws an `InputError`. A release has its own pod count. */
   resolve(document: unknown): Promise<Experiment>;
   run(job: Omit<Job, 'plugins' | 'pluginValues'>, listener: JobListener): Promise<JobOutcome>;

@@ -1,12 +1,24 @@
+import type { Registry } from '../host/plugins/registry.js';
+import { hopsOf, type ProtocolSettings } from '../host/role.js';
 import { noEffectOf } from '../report/identical-points.js';
 import { flatten, settingText } from '../report/settings.js';
-import type { Experiment } from '../scenario/schema.js';
+import { protocolsOf } from '../scenario/roles.js';
+import { commonProtocolSettings, type Experiment } from '../scenario/schema.js';
 import type { Plan } from './plan.js';
 
 /** A setting that an experiment has no use for, and why. */
 type Ignored = readonly [key: string, reason: string];
 
-function* ignoredBy({ data, topology, churn }: Experiment): Generator<Ignored> {
+function usesTtl(settings: ProtocolSettings, registry: Registry): boolean {
+  const protocol = registry.all('protocol').find(({ name }) => name === settings.name);
+  const { min, max } = commonProtocolSettings.ttl;
+  return !protocol || hopsOf(protocol, { ...settings, ttl: min }) !== hopsOf(protocol, { ...settings, ttl: max });
+}
+
+function* ignoredBy(experiment: Experiment, registry: Registry): Generator<Ignored> {
+  const { protocol, data, topology, churn } = experiment;
+  if (!protocolsOf(experiment).some((settings) => usesTtl(settings, registry)))
+    yield ['protocol.ttl', `protocol.name is ${protocol.name}`];
   const overlay = `topology.kind is ${topology.kind}`;
   if (topology.kind !== 'plod') yield ['topology.alpha', overlay];
   if (topology.kind !== 'small-world') yield ['topology.rewire', overlay];
@@ -23,11 +35,11 @@ function* ignoredBy({ data, topology, churn }: Experiment): Generator<Ignored> {
 }
 
 /** For each run of a plan, a notice of every setting that it ignores and the sweep varies among runs like it. */
-export function ignoredSettings({ runs }: Plan): string[][] {
+export function ignoredSettings({ runs }: Plan, registry: Registry): string[][] {
   const valuesByNotice = new Map<string, Set<string>>();
   const candidates = runs.map(({ experiment }) => {
     const settings = new Map(flatten(experiment));
-    return [...ignoredBy(experiment)].map(([key, reason]) => {
+    return [...ignoredBy(experiment, registry)].map(([key, reason]) => {
       const notice = `${noEffectOf(key)} where ${reason}, so points that differ only in it measure the same thing.`;
       valuesByNotice.set(notice, (valuesByNotice.get(notice) ?? new Set()).add(settingText(settings.get(key))));
       return notice;

@@ -59,6 +59,13 @@ test('a --set that every point would replace is refused', async () => {
 });
 
 test.each([
+  [{}, { 'protocol.name': ['topk', 'referral'], 'protocol.ttl': [1, 2] }, [0, 0, 1, 1]],
+  [{ protocol: { name: 'vicinity' } }, { 'protocol.ttl': [1, 2] }, [1, 1]],
+  [
+    { protocol: { name: 'referral' }, roles: { old: { share: 0.5, protocol: { name: 'topk' } } } },
+    { 'protocol.ttl': [1, 2] },
+    [0, 0],
+  ],
   [{ topology: { kind: 'random' } }, { 'topology.alpha': [0.5, 1] }, [1, 1]],
   [{}, { 'topology.kind': ['plod', 'random'], 'topology.alpha': [0.5, 1] }, [0, 0, 1, 1]],
   [{}, { 'topology.rewire': [0.1, 0.2] }, [1, 1]],
@@ -69,7 +76,7 @@ test.each([
   [{ churn: { sessions: {} } }, { 'churn.loseState': [true, false] }, [0, 0]],
   [{ topology: { kind: 'random', alpha: 1 } }, { rounds: [1, 2] }, [0, 0]],
 ])('with %j, varying %j gets a notice in just the runs that ignore it', async (base, vary, counts) => {
-  const notices = ignoredSettings(await plan({ ...base, sweep: { vary } }));
+  const notices = ignoredSettings(await plan({ ...base, sweep: { vary } }), new Registry());
   expect(notices.map(({ length }) => length)).toEqual(counts);
   for (const notice of notices.flat()) expect(notice).toContain(Object.keys(vary).at(-1));
 });
