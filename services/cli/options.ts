@@ -40,7 +40,11 @@ export function withExperimentOptions(command: Command): Command {
   command
     .addOption(backends.default('sim'))
     .option('--set <key=value>', 'change one setting, such as protocol.name=referral; repeatable', collect)
-    .option('--plugin <file>', 'load a protocol or predictor from a JavaScript module; repeatable', collect)
+    .option(
+      '--plugin <file>',
+      'load a protocol, similarity, predictor or ranker from a JavaScript module; repeatable',
+      collect,
+    )
     .option('--pods <count>', 'how many pods host the peers in sim and local', wholeNumber(1, MAX_PODS));
   return withReleaseOptions(command);
 }

@@ -1,7 +1,10 @@
 import type { z } from 'zod';
 import { InputError } from '../foundation/input-error.js';
+import { KINDS, type Kind, type Registry } from '../host/plugins/registry.js';
 import { isSection, type Section } from '../report/settings.js';
-import type { experimentSchema } from '../scenario/schema.js';
+import type { Backend } from '../run/job.js';
+import { settingsOf } from '../scenario/plugin-settings.js';
+import type { Experiment, experimentSchema } from '../scenario/schema.js';
 import { assign } from '../sweep/dotted-keys.js';
 import type { sweepKeys } from '../sweep/plan.js';
 import { type ExperimentFile, readExperimentFile, settingsIn } from './experiment-file.js';
@@ -23,6 +26,7 @@ export class Draft {
     /** The keys that were changed after the document was read. */
     readonly setKeys: readonly string[] = [],
     private readonly placeOf: ExperimentFile['placeOf'] = () => undefined,
+    private readonly original: Section = document,
   ) {}
 
   static async of(source: ExperimentSource | Draft = {}, changes: Changes = {}): Promise<Draft> {
@@ -57,7 +61,29 @@ export class Draft {
     const document = structuredClone(this.document);
     const key = dottedKey.trim().replace(/\[(\d+)\]/g, '.$1');
     assign(document, key, value);
-    return new Draft(document, [...this.setKeys, key], this.placeOf);
+    return new Draft(document, [...this.setKeys, key], this.placeOf, this.original);
+  }
+
+  /** Resolves the document, or a point of its sweep. Where that names another part, the old one's own settings go. */
+  resolve(document: Section, backend: Backend): Promise<Experiment> {
+    const sections = KINDS.filter((kind) => kind in document).map((kind) => [
+      kind,
+      this.withoutLeftovers(kind, document[kind], backend.registry),
+    ]);
+    return backend.resolve({ ...document, ...Object.fromEntries(sections) });
+  }
+
+  private withoutLeftovers(kind: Kind, section: unknown, registry: Registry): unknown {
+    const original = this.original[kind];
+    if (!isSection(section) || !isSection(original)) return section;
+    const [before, now] = [original, section].map(({ name }) => registry.all(kind).find((part) => part.name === name));
+    if (!before || !now) return section;
+    const isLeftover = (key: string): boolean =>
+      key in settingsOf(before) &&
+      !(key in settingsOf(now)) &&
+      section[key] === original[key] &&
+      !this.setKeys.includes(`${kind}.${key}`);
+    return Object.fromEntries(Object.entries(section).filter(([key]) => !isLeftover(key)));
   }
 
   /** Runs a check of the document, and adds the file and line to each setting that it refuses. */

@@ -15,7 +15,7 @@ export async function runJob(
 ): Promise<JobOutcome> {
   const document = draft.single;
   return withBackend(options, async (backend) => {
-    const experiment = await draft.check(() => backend.resolve(document));
+    const experiment = await draft.check(() => draft.resolve(document, backend));
     return listening(experiment, options, (listener) => backend.run({ experiment, ...extras }, listener));
   });
 }

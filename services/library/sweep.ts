@@ -73,13 +73,15 @@ export async function sweep(experiment: ExperimentSource | Draft, options: Sweep
   };
   return withBackend(options, async (backend) => {
     const document = { ...draft.document, sweep: draft.document.sweep ?? {} };
-    const plan = await draft.check(() => planSweep(document, backend.resolve, draft.setKeys));
+    const plan = await draft.check(() => planSweep(document, (point) => draft.resolve(point, backend), draft.setKeys));
     const manifest = await manifestOf(
       plan,
       { on, plugins: await backend.fingerprint(), values: labelOfValues(options) },
       tellOnce,
+      options.signal,
     );
-    const store = out === undefined ? new MemoryStore() : await SweepFolder.open(path, plan, manifest);
+    const isKept = out !== undefined && !options.signal?.aborted;
+    const store = isKept ? await SweepFolder.open(path, plan, manifest) : new MemoryStore();
     const unfinished = await makeRuns({ plan, manifest, store, backend }, { ...options, onNotice: tellOnce });
     const results = await store.finished();
     const groups = groupResults(results);

@@ -55,5 +55,12 @@ export async function executeSweep(
     await store.save(index, result);
     onResult(result, plan.runs[index]);
   };
-  await pMap(pending, make, { concurrency }).finally(() => halt.abort());
+  // A fault stops the other runs too, and is thrown only once they have ended.
+  const faults: unknown[] = [];
+  const abandon = (fault: unknown): void => {
+    faults.push(fault);
+    halt.abort();
+  };
+  await pMap(pending, (index) => make(index).catch(abandon), { concurrency });
+  if (faults.length > 0) throw faults[0];
 }

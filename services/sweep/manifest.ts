@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { readInputs } from '../data/read-inputs.js';
 import { digestOf } from '../foundation/digest.js';
@@ -19,15 +20,21 @@ export const manifestSchema = z.object({
 
 export type Manifest = z.output<typeof manifestSchema>;
 
-/** Reads each run's inputs, so a bad file is refused, and a download made once, before anything starts. */
+/**
+ * Reads each run's inputs, so a bad file is refused, and a download made once, before anything starts. It is cut short
+ * if the signal aborts.
+ */
 export async function manifestOf(
   plan: Plan,
   setup: Pick<Manifest, 'on' | 'plugins' | 'values'>,
   notify: (line: string) => void,
+  signal?: AbortSignal,
 ): Promise<Manifest> {
   const digests = new Map<string, { ratings: string; files: string }>();
   const runs: Manifest['runs'] = [];
   for (const { experiment } of plan.runs) {
+    await nextTurn();
+    if (signal?.aborted) break;
     const { seed, rounds, data, topology, churn } = experiment;
     const key = JSON.stringify([
       seed,

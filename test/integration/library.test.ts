@@ -141,6 +141,12 @@ describe('sweep', () => {
     expect(inMemory).toMatchObject(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8')));
   });
 
+  test('that is stopped before it starts writes nothing', async () => {
+    const out = scratch();
+    const { status } = await sweep(TWO_SEEDS, { plugins: [flat()], out, signal: AbortSignal.abort() });
+    expect([status, readdirSync(out)]).toEqual(['interrupted', []]);
+  });
+
   test('with values resumes only under the same pluginVersion', async () => {
     const [unlabelled, out] = [join(scratch(), 'a'), join(scratch(), 'b')];
     const again = (options) => sweep(TWO_SEEDS, { plugins: [flat()], ...options });

@@ -84,6 +84,17 @@ describe('--set', () => {
     });
   });
 
+  test("that names another part drops the file's settings which only the old one had", async () => {
+    const file = saved('protocol: {name: community, k: 7, leads: 3}\nsimilarity: {name: pearson, overlapCap: 9}');
+    const resolved = async (...set) => {
+      const draft = await readDraft(file, { set });
+      return draft.resolve(draft.single, { resolve, registry: new Registry() });
+    };
+    const { protocol, similarity } = await resolved('protocol.name=topk', 'similarity.name=cosine');
+    expect([protocol.k, protocol.leads, similarity.overlapCap]).toEqual([7, undefined, 9]);
+    await expect(resolved('protocol.name=topk', 'protocol.leads=3')).rejects.toThrow(/protocol\.leads: unknown/);
+  });
+
   test('replaces a dotted key of a sweep', async () => {
     const file = saved('sweep: {vary: {protocol.ttl: [1]}}');
     const { document } = await readDraft(file, { set: ['sweep.vary.protocol.ttl=[2, 3]'] });
