@@ -2,6 +2,8 @@
 # The runs behind the paper's figures. `kindred paper` makes them on MovieLens and tests each claim,
 # finding the runs by the names below.
 name: paper
+similarity: { name: pearson }
+ranker: { name: predicted }
 sweep:
   seeds: 5
   variants:

@@ -10,9 +10,9 @@ import { gatherEvidence } from '../../services/recommender/predictors/ridge/evid
 import { Features } from '../../services/recommender/predictors/ridge/features.js';
 import { describeRaters } from '../../services/recommender/predictors/ridge/raters.js';
 import { type RidgeSettings, ridge } from '../../services/recommender/predictors/ridge/ridge.js';
-import { Scratch } from '../../services/recommender/predictors/ridge/scratch.js';
-import { RidgeSolver } from '../../services/recommender/predictors/ridge/solver.js';
 import { bySimilarity, createProfile, type Profile } from '../../services/recommender/profile.js';
+import { Scratch } from '../../services/recommender/regression/scratch.js';
+import { RidgeSolver } from '../../services/recommender/regression/solver.js';
 import { measureFor } from '../support/profiles.js';
 
 type Rating = [item: number, rating: number];

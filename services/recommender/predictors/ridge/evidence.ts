@@ -1,6 +1,6 @@
 import { ItemSlots } from '../../item-slots.js';
+import type { Scratch } from '../../regression/scratch.js';
 import type { Raters } from './raters.js';
-import type { Scratch } from './scratch.js';
 
 // Fitted on validation data.
 /** Imagined votes that keep each figure near its neutral value for an item with few real ones. */

@@ -1,7 +1,7 @@
+import type { Scratch } from '../../regression/scratch.js';
+import type { Design } from '../../regression/solver.js';
+import { addScaled, dot } from '../../regression/vectors.js';
 import type { Evidence } from './evidence.js';
-import type { Scratch } from './scratch.js';
-import type { Design } from './solver.js';
-import { addScaled, dot } from './vectors.js';
 
 // Fitted on validation data.
 /** How far users differ in the weight that they give to each trait of an item, as variances. */

@@ -1,6 +1,6 @@
 import type { HeldProfile, Profile, RatingScale } from '../../profile.js';
-import type { Scratch } from './scratch.js';
-import { average, subtract } from './vectors.js';
+import type { Scratch } from '../../regression/scratch.js';
+import { average, subtract } from '../../regression/vectors.js';
 
 // Fitted on validation data.
 /** Imagined votes of zero that shrink an item's rough offset. */

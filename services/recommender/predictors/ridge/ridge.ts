@@ -1,10 +1,10 @@
+import { Scratch } from '../../regression/scratch.js';
+import { type Design, RidgeSolver } from '../../regression/solver.js';
+import { average, dot, subtract } from '../../regression/vectors.js';
 import type { Knowledge, Predictor } from '../predictor.js';
 import { type Evidence, gatherEvidence } from './evidence.js';
 import { Features, TRAITS } from './features.js';
 import { describeRaters } from './raters.js';
-import { Scratch } from './scratch.js';
-import { type Design, RidgeSolver } from './solver.js';
-import { average, dot, subtract } from './vectors.js';
 
 export interface RidgeSettings {
   readonly penalty: number;

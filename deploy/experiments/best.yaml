@@ -1,0 +1,7 @@
+# yaml-language-server: $schema=../experiment.schema.json
+# Kindred's best lists and predictions, with one configuration for all data. A peer holds at most 94 profiles.
+name: best
+similarity: { name: blend }
+protocol: { name: referral, k: 30, spareProfiles: 64 }
+predictor: { name: ridge }
+ranker: { name: mixture }
