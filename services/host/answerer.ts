@@ -4,20 +4,26 @@ import type { Circle, Recommender } from '../recommender/recommender.js';
 import type { Answer, Question, Recommendation } from './contract.js';
 import type { HostedPeer } from './hosted-peer.js';
 import { ownList, ownPredictions } from './own-answers.js';
+import type { Setup } from './setup.js';
 
 const BACKERS = 3;
 
 /** Asks a peer for its neighbours, predictions and list. What its protocol does not answer, the recommender does. */
 export class Answerer {
-  constructor(
-    private readonly recommender: Recommender,
-    private readonly k: number,
-  ) {}
+  private readonly recommender: Recommender;
+
+  constructor(private readonly setup: Setup) {
+    this.recommender = setup.recommender;
+  }
 
   answer(peer: HostedPeer, { items, listLength }: Question): Answer {
     const { profile, behaviour } = peer;
-    const held = distinctOthers(peer.id, behaviour.held?.() ?? []);
-    const neighbours = held.filter((entry) => entry.similarity > 0 && !peer.suspects(entry)).slice(0, this.k);
+    const { settings, audit } = this.setup;
+    const listed = distinctOthers(peer.id, behaviour.held?.() ?? [], settings.population);
+    const held = audit?.held(peer, listed) ?? listed;
+    const neighbours = held
+      .filter((entry) => entry.similarity > 0 && !peer.suspects(entry))
+      .slice(0, settings.protocols[0].k);
     const circle: Circle = { profile, neighbours, held };
     const neighbourIds = neighbours.map((entry) => entry.profile.owner);
     const predicts = Boolean(behaviour.predict ?? behaviour.held);
@@ -67,15 +73,15 @@ function ranksItself({ rank, predict }: Behaviour): boolean {
   return Boolean(rank ?? predict);
 }
 
-/** Most similar first, whatever order, repeats or entry for itself a protocol gives. */
-function distinctOthers(self: number, held: Iterable<Acquaintance>): Acquaintance[] {
+/** Most similar first, whatever order, repeats or entries for itself and for past guests a protocol gives. */
+function distinctOthers(self: number, held: Iterable<Acquaintance>, population: number): Acquaintance[] {
   const seen = new Set([self]);
   const others: Acquaintance[] = [];
   for (const entry of held) {
     if (entry?.profile?.items === undefined || !Number.isFinite(entry.similarity)) {
       throw new TypeError('held() must give objects with a profile and a finite similarity');
     }
-    if (!seen.has(entry.profile.owner)) others.push(entry);
+    if (!seen.has(entry.profile.owner) && entry.profile.owner < population) others.push(entry);
     seen.add(entry.profile.owner);
   }
   return others.sort(bySimilarity);

@@ -18,6 +18,8 @@ export interface HostSettings extends RecommenderSettings {
   readonly protocols: readonly ProtocolSettings[];
   readonly network: NetworkSettings;
   readonly revealRounds: number;
+  /** Whether a plug-in fails when it uses a profile that no message brought it. */
+  readonly audit: boolean;
 }
 
 export interface Resident {
@@ -39,8 +41,8 @@ export interface Arrival {
   readonly peer: number;
   /** For a peer without state. When empty, it starts from its links. */
   readonly contacts: readonly number[];
-  /** The ratings of a guest, who is in no partition. */
-  readonly guest?: Profile | null;
+  /** The ratings of a peer that is in no partition, such as a guest. They go when it is erased. */
+  readonly profile?: Profile | null;
 }
 
 /** The changes before a round, applied in this order. A host ignores peers that are not its own. */

@@ -1,5 +1,7 @@
 import { Random } from '../foundation/random.js';
+import type { Profile } from '../recommender/profile.js';
 import type { Envelope } from '../wire/envelope.js';
+import { withdrawProfile } from '../wire/profile-codec.js';
 import { Answerer } from './answerer.js';
 import type {
   Answer,
@@ -15,12 +17,12 @@ import { HostedPeer } from './hosted-peer.js';
 import { Network, type Surroundings } from './network/network.js';
 import type { Registry } from './plugins/registry.js';
 import { revealedProfile } from './reveal.js';
-import { catalogueOf, countersOf, Role } from './role.js';
+import { type Setup, setUp } from './setup.js';
 
 /** Runs the peers of one partition through the rounds. It does no I/O: its driver hands it time and messages. */
 export class Host {
   private readonly settings: HostSettings;
-  private readonly roles: readonly Role[];
+  private readonly setup: Setup;
   private readonly answerer: Answerer;
   private readonly network: Network;
   private readonly residents: Map<number, Resident>;
@@ -36,21 +38,11 @@ export class Host {
   ) {
     const { settings, residents, tracked } = partition;
     this.settings = settings;
-    const protocols = settings.protocols.map(({ name }) => registry.get('protocol', name));
-    const catalogue = catalogueOf(protocols);
-    this.roles = protocols.map((protocol, role) => new Role(protocol, settings.protocols[role], catalogue));
-    const recommender = registry.recommender(settings);
-    this.answerer = new Answerer(recommender, settings.protocols[0].k);
+    this.setup = setUp(settings, registry);
+    this.answerer = new Answerer(this.setup);
     this.residents = new Map(residents.map((resident) => [resident.profile.owner, resident]));
     this.peers = Array.from({ length: settings.population }, () => undefined);
-    this.network = new Network(
-      { settings, tracked },
-      catalogue,
-      surroundings,
-      this.peers,
-      recommender.measure,
-      countersOf(protocols),
-    );
+    this.network = new Network(this.setup, tracked, surroundings, this.peers);
   }
 
   get pendingMessages(): number {
@@ -67,7 +59,10 @@ export class Host {
       const peer = this.peers[id];
       if (peer !== undefined) peer.online = false;
     }
-    for (const id of start.erased) this.peers[id] = undefined;
+    for (const id of start.erased) {
+      if (id >= this.settings.population) this.withdraw(id);
+      this.peers[id] = undefined;
+    }
     for (const arrival of start.joining) this.admit(arrival, start.round);
     if (this.settings.revealRounds > 1) this.revealRatings(start.round);
   }
@@ -130,16 +125,16 @@ export class Host {
     });
   }
 
-  private admit({ peer: id, contacts, guest }: Arrival, round: number): void {
+  private admit({ peer: id, contacts, profile }: Arrival, round: number): void {
     const { settings } = this;
     const returning = this.peers[id];
-    const resident = guest ? { profile: guest, links: contacts, role: 0 } : this.residents.get(id);
+    const resident = profile ? { profile, links: contacts, role: 0 } : this.residents.get(id);
     if (returning !== undefined) {
       returning.online = true;
     } else if (resident !== undefined) {
       this.peers[id] = new HostedPeer(this.network, {
-        role: this.roles[resident.role],
-        profile: guest ?? revealedProfile(resident.profile, round, settings),
+        role: this.setup.roles[resident.role],
+        profile: this.handOut(profile ?? revealedProfile(resident.profile, round, settings)),
         links: resident.links,
         contacts: contacts.length > 0 ? contacts : resident.links,
         random: new Random(settings.seed, 'peer', id, round),
@@ -148,13 +143,25 @@ export class Host {
     }
   }
 
+  private handOut(profile: Profile): Profile {
+    return this.setup.audit?.isolate(profile) ?? profile;
+  }
+
+  /** A peer that brought its own ratings takes them with it. This host's peers share at most two copies of them. */
+  private withdraw(id: number): void {
+    const { decodedProfiles } = this.setup.catalogue;
+    for (const copy of [this.peers[id], decodedProfiles.get(id)]) if (copy) withdrawProfile(copy.profile);
+    decodedProfiles.delete(id);
+    for (const peer of this.peers) peer?.behaviour.forget?.(id);
+  }
+
   private revealRatings(round: number): void {
     for (const [id, resident] of this.residents) {
       const peer = this.peers[id];
       if (!peer?.online) continue;
       const profile = revealedProfile(resident.profile, round, this.settings);
       if (profile.items.length === peer.profile.items.length) continue;
-      peer.profile = profile;
+      peer.profile = this.handOut(profile);
       peer.behaviour.profileChanged?.();
     }
   }

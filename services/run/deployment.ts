@@ -27,6 +27,7 @@ export function planDeployment(experiment: Experiment, inputs: Inputs, tracked: 
       similarity,
       network,
       scale,
+      audit: experiment.audit,
       revealRounds: data.revealRounds,
     },
     residents: roleOf.map((role, peer) => ({ profile: train[peer] ?? emptyProfile(peer), links: links[peer], role })),

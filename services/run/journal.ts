@@ -63,7 +63,7 @@ export function assembleResult(entries: readonly Entry[]): Result {
     rounds,
     topology,
   });
-  return { ...result, notices: [...result.notices, ...noticesOf(result.rounds, result.data)] };
+  return { ...result, notices: [...result.notices, ...noticesOf(result)] };
 }
 
 /** The entry for a run that threw. A signal's reason says who stopped it. */

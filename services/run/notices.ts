@@ -3,8 +3,13 @@ import type { Result, Round } from './result.js';
 /** Below this share of the evaluated peers, list figures no longer speak for the run. */
 const FEW_RANKED = 0.25;
 
+export function noticesOf({ experiment, rounds, data }: Result): string[] {
+  const unaudited = 'audit is off, so a plug-in may have used profiles that no message brought it, at no cost in bytes';
+  return [...(experiment.audit === false ? [unaudited] : []), ...noticesOfFigures(rounds, data)];
+}
+
 /** Says where a run's figures mean nothing, or less than they seem to. Of a chain of causes it names the first. */
-export function noticesOf(rounds: readonly Round[], data: Result['data']): string[] {
+function noticesOfFigures(rounds: readonly Round[], data: Result['data']): string[] {
   const last = rounds.findLast(({ evaluatedPeers }) => evaluatedPeers !== null);
   if (!last || !data) return [];
   if (rounds.every(({ online }) => online === 0)) return ['no peer was online in any round, so nothing was measured'];

@@ -78,7 +78,7 @@ async function askGuest(run: Run, ratings: readonly GuestRating[], listLength: n
   const first = (run.latest?.round ?? 0) + 1;
   const rounds = Math.min(MAX_GUEST_ROUNDS, Math.max(MIN_GUEST_ROUNDS, experiment.rounds));
   const contacts = presence.contactsFor(peer, first, presence.onlinePeers());
-  const arrival: Arrival = { peer, contacts, guest: guestProfile(inputs.dataset, ratings, peer) };
+  const arrival: Arrival = { peer, contacts, profile: guestProfile(inputs.dataset, ratings, peer) };
   const quiet: Omit<RoundStart, 'round'> = { leaving: [], erased: [], joining: [], sides: [] };
   for (let round = first; round < first + rounds; round++) {
     await fleet.runRound({ ...quiet, round: first - 1, joining: round === first ? [arrival] : [] }, [peer]);

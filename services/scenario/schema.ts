@@ -130,6 +130,10 @@ export const experimentSchema = z.strictObject({
     .max(3600)
     .default(30)
     .describe('The run fails if the searches in flight outlast their timeouts by this long'),
+  audit: z
+    .boolean()
+    .default(true)
+    .describe('Whether a plug-in fails when it uses a profile that no message brought it'),
   data: dataSchema.prefault({}),
   topology: topology.prefault({}),
   similarity: choice('pearson'),

@@ -1,5 +1,7 @@
 import type protobuf from 'protobufjs';
-import { bindProfiles } from './profile-codec.js';
+import type { Profile } from '../recommender/profile.js';
+import { copyMessage, forEachProfile, type ProfileMapper } from './copy.js';
+import { bindProfiles, type SharedProfiles } from './profile-codec.js';
 import { messageTypes, parseSchema } from './schema.js';
 import { compileSizer, type Sizer } from './size.js';
 
@@ -10,16 +12,19 @@ export interface MessageKind {
   readonly payloadBytes: Sizer;
 }
 
+type Typed = { readonly type: string };
+
 /** The messages of one run, numbered in the order that its schemas declare them. */
 export class Catalogue {
   readonly kinds: readonly MessageKind[];
+  readonly decodedProfiles: SharedProfiles = new Map();
   private readonly types: readonly protobuf.Type[];
   private readonly byName: Record<string, MessageKind | undefined>;
   private readonly names: readonly string[];
 
   constructor(schemas: readonly string[]) {
     const root = parseSchema(schemas);
-    bindProfiles(root, true);
+    bindProfiles(root, this.decodedProfiles);
     this.types = messageTypes(root);
     this.kinds = this.types.map((type, number) => {
       if ('type' in type.fields) throw new TypeError(`${type.name} may not have a field named "type"`);
@@ -41,9 +46,19 @@ export class Catalogue {
     return this.types[type].encode(message).finish();
   }
 
-  decode(type: number, payload: Uint8Array): { readonly type: string } {
+  decode(type: number, payload: Uint8Array): Typed {
     const message = this.types[type].decode(payload) as { type?: string };
     message.type = this.names[type];
-    return message as { type: string };
+    return message as Typed;
+  }
+
+  /** The message as the wire would deliver it. */
+  copy(message: Typed, mapProfile: ProfileMapper): Typed {
+    const { number } = this.kindOf(message?.type);
+    return Object.assign(copyMessage(this.types[number], message, mapProfile), { type: this.names[number] });
+  }
+
+  forEachProfile(message: Typed, visit: (profile: Profile) => void): void {
+    forEachProfile(this.types[this.kindOf(message.type).number], message, visit);
   }
 }

@@ -1,5 +1,5 @@
 import protobuf from 'protobufjs';
-import { createProfile, type Profile } from '../recommender/profile.js';
+import { createProfile, emptyProfile, type Profile } from '../recommender/profile.js';
 import { delimitedBytes, varintBytes, zigzagBytes } from './varint.js';
 
 const OWNER_TAG = 8;
@@ -36,11 +36,11 @@ function fromWire({ owner, itemGaps, halfStars, ratings }: WireProfile): Profile
 }
 
 const knownBytes = new WeakMap<Profile, number>();
+const packedFields = new WeakMap<Profile, [tag: number, content: Uint8Array][]>();
 
 export function profileBytes(profile: Profile): number {
   const known = knownBytes.get(profile);
   if (known !== undefined) return known;
-  if (!(profile.items instanceof Uint32Array)) throw new TypeError('a Profile field must hold a profile');
   const { owner, itemGaps, halfStars, ratings } = toWire(profile);
   let bytes = 1 + varintBytes(owner);
   if (itemGaps.length > 0) {
@@ -51,24 +51,36 @@ export function profileBytes(profile: Profile): number {
   return bytes;
 }
 
+/** Empties a profile for all who hold it, which is how a guest takes its ratings back. */
+export function withdrawProfile(profile: Profile): void {
+  Object.assign(profile, emptyProfile(profile.owner));
+  knownBytes.delete(profile);
+  packedFields.delete(profile);
+}
+
+/** By owner, the profile that was decoded last. */
+export type SharedProfiles = Map<number, { bytes: Buffer; profile: Profile }>;
+
 /**
- * Makes a schema's `Profile` fields take and give real profiles. With `share`, equal profiles decode to one object,
- * so that a pod's memory grows with the population and not with the copies that its peers hold.
+ * Makes a schema's `Profile` fields take and give real profiles, by replacing that type's generated encoder and decoder.
+ *
+ * With `latest`, equal bytes decode to one object, so that a pod's memory grows with the population and not with the
+ * copies that its peers hold. That rests on three things: a profile never changes once it is made, short of being
+ * withdrawn; the owner is always written, and first, so it can be read without the rest; and whatever is kept is
+ * copied out of the batch, which would otherwise stay alive with it.
  */
-export function bindProfiles(root: protobuf.Root, share: boolean): void {
+export function bindProfiles(root: protobuf.Root, latest?: SharedProfiles): void {
   const type = root.lookupType('.Profile').setup();
   const encode = type.encode.bind(type);
   const decode = (bytes: Uint8Array): Profile => fromWire(decodeWire(bytes) as unknown as WireProfile);
   const decodeWire = type.decode.bind(type);
-  const latest = new Map<number, { bytes: Buffer; profile: Profile }>();
 
   const read = (reader: protobuf.Reader, length: number): Profile => {
     const end = reader.pos + length;
     const bytes = reader.buf.subarray(reader.pos, end);
-    // The owner is always written, and first.
     const owner = reader.skip(1).uint32();
     reader.pos = end;
-    if (!share) return decode(bytes);
+    if (latest === undefined) return decode(bytes);
     let entry = latest.get(owner);
     if (entry === undefined || !entry.bytes.equals(bytes)) {
       entry = { bytes: Buffer.from(new Uint8Array(bytes).buffer), profile: decode(bytes) };
@@ -77,9 +89,8 @@ export function bindProfiles(root: protobuf.Root, share: boolean): void {
     return entry.profile;
   };
   // A packed field is written just as `bytes` is, so a profile that is sent often has its fields copied whole.
-  const packedFields = new WeakMap<Profile, [tag: number, content: Uint8Array][]>();
   const write = (profile: Profile, writer: protobuf.Writer): protobuf.Writer => {
-    if (!share) return encode(toWire(profile), writer);
+    if (latest === undefined) return encode(toWire(profile), writer);
     let fields = packedFields.get(profile);
     if (fields === undefined) {
       fields = [];

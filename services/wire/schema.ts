@@ -32,5 +32,5 @@ export function messageTypes(namespace: protobuf.NamespaceBase): protobuf.Type[]
 }
 
 export function isProfile(type: protobuf.ReflectionObject | null): boolean {
-  return type?.fullName === '.Profile';
+  return type?.name === 'Profile' && type.parent instanceof protobuf.Root;
 }

@@ -6,13 +6,14 @@ import { delimitedBytes, varintBytes, zigzagBytes } from './varint.js';
 export type Sizer = (message: object) => number;
 
 /**
- * Source for a check and for the size of a value `v`. Only types that come out of the wire as they went in are
- * listed, and the checks refuse what the encoder would coerce, so a message means the same on every back end.
+ * Source for a check and for the size of a value `v`. The checks refuse what the encoder would coerce, so a
+ * message means the same on every back end.
  */
 const SCALARS: Record<string, { valid: string; bytes: string; packed: boolean }> = {
   uint32: { valid: 'v >>> 0 === v', bytes: 'varintBytes(v)', packed: true },
   sint32: { valid: '(v | 0) === v', bytes: 'zigzagBytes(v)', packed: true },
   int32: { valid: '(v | 0) === v', bytes: '(v < 0 ? 10 : varintBytes(v))', packed: true },
+  float: { valid: 'typeof v === "number"', bytes: '4', packed: true },
   double: { valid: 'typeof v === "number"', bytes: '8', packed: true },
   bool: { valid: 'typeof v === "boolean"', bytes: '1', packed: true },
   string: { valid: 'typeof v === "string"', bytes: 'delimitedBytes(textBytes(v))', packed: false },
@@ -35,9 +36,14 @@ function fieldSource(field: protobuf.Field, index: number): string {
   if (!field.repeated)
     return `v = ${value}; ${nested ? 'if (v != null)' : ''} { ${check} size += ${tag} + ${kind.bytes}; }`;
   const packed = kind.packed && field.packed;
-  return `list = ${value}; if (!Array.isArray(list)) refuse("${name}", "an array", list);
+  return `list = ${value}; if (!isList(list)) refuse("${name}", "an array", list);
     sum = 0; for (let i = 0; i < list.length; i++) { v = list[i]; ${check} sum += ${kind.bytes}; }
     if (list.length > 0) size += ${packed ? `${tag} + delimitedBytes(sum)` : `${tag} * list.length + sum`};`;
+}
+
+/** An array, plain or typed. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 }
 
 function refuse(field: string, expected: string, value: unknown): never {
@@ -50,7 +56,15 @@ export function compileSizer(type: protobuf.Type, compiled = new Map<protobuf.Ty
   const known = compiled.get(type);
   if (known !== undefined) return known;
   const nested: Sizer[] = [];
-  const scope = { nested, refuse, varintBytes, zigzagBytes, delimitedBytes, textBytes: protobuf.util.utf8.length };
+  const scope = {
+    nested,
+    refuse,
+    isList,
+    varintBytes,
+    zigzagBytes,
+    delimitedBytes,
+    textBytes: protobuf.util.utf8.length,
+  };
   const body = type.fieldsArray.map(fieldSource).join('\n');
   const source = `return (message) => { let size = 0, v, list, sum; ${body} return size; }`;
   const sizer: Sizer = new Function(...Object.keys(scope), source)(...Object.values(scope));

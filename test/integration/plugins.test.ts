@@ -80,15 +80,36 @@ describe.each(['sim', 'local'])('a plug-in --on %s', (on) => {
   });
 });
 
-describe('the example plug-in', () => {
+describe('the example plug-ins run unchanged in the simulator and on real pods:', () => {
   beforeEach(needsNats);
 
-  it('runs unchanged in the simulator and on real pods', async () => {
-    const plugin = ['--plugin', packagePath('deploy', 'plugins', 'introductions.mjs')];
-    const experiment = { 'data.users': 150, rounds: 15, pods: 2, 'protocol.name': 'introductions' };
-    const real = await simulated(experiment, ...plugin, '--on', 'local');
-    expectAgreement(real, await simulated(experiment, ...plugin));
-    expect(real.final.recall).toBeGreaterThan(0.5);
+  async function onBoth(name, more) {
+    const plugin = ['--plugin', packagePath('deploy', 'plugins', `${name}.mjs`)];
+    const experiment = { 'data.users': 150, rounds: 15, pods: 2, 'protocol.name': name, ...more };
+    const [real, simulation] = [
+      await simulated(experiment, ...plugin, '--on', 'local'),
+      await simulated(experiment, ...plugin),
+    ];
+    expectAgreement(real, simulation);
+    return [real.final, simulation.final];
+  }
+
+  it('introductions', async () => {
+    const [real] = await onBoth('introductions');
+    expect(real.recall).toBeGreaterThan(0.5);
+  });
+
+  it('item-means, whose floats are the same to the last bit', async () => {
+    const [real, { mae, ndcgAtN, bytes, counters }] = await onBoth('item-means', { rounds: 8 });
+    expect(real).toMatchObject({ mae, ndcgAtN, bytes, counters, recall: null });
+    expect(ndcgAtN).toBeGreaterThan(0);
+  });
+
+  it('deaf, as a role', async () => {
+    const roles = { deaf: { share: 0.333, protocol: { name: 'deaf' } }, spare: { share: 0.1, users: false } };
+    const [real, { counters }] = await onBoth('deaf', { rounds: 6, 'protocol.name': 'referral', roles });
+    expect(real).toMatchObject({ counters, online: 165 });
+    expect(counters.ignored).toBeGreaterThan(0);
   });
 });
 

@@ -22,7 +22,8 @@ describe('counted bytes equal encoded bytes', () => {
     const catalogue = new Catalogue([
       `message All { message Part { uint32 id = 1; Profile profile = 2; }
         uint32 a = 1; sint32 b = 2; int32 c = 3; double d = 4; bool e = 5; string f = 6; bytes g = 7; Profile h = 20;
-        repeated uint32 i = 300; repeated double j = 10; repeated string k = 11; repeated Part l = 12; repeated int32 m = 13; }`,
+        repeated uint32 i = 300; repeated double j = 10; repeated string k = 11; repeated Part l = 12; repeated int32 m = 13;
+        float n = 14; repeated float o = 15; repeated uint32 p = 16; Part q = 17; }`,
     ]);
     const text = fc.string({ unit: 'grapheme' });
     const all = fc.record({
@@ -39,15 +40,23 @@ describe('counted bytes equal encoded bytes', () => {
       k: fc.array(text),
       l: fc.array(fc.record({ id: uint32, profile })),
       m: fc.array(int32),
+      n: fc.double(),
+      o: fc.oneof(fc.array(fc.double()), fc.float32Array()),
+      p: fc.uint16Array(),
     });
     fc.assert(
       fc.property(all, (message) => {
         const payload = catalogue.encode(0, message);
         expect(catalogue.kindOf('All').payloadBytes(message)).toBe(payload.length);
-        const { g, ...rest } = message;
+        const { g, n, o, p, ...rest } = message;
         const decoded = catalogue.decode(0, payload);
         expect(decoded).toMatchObject({ ...rest, type: 'All' });
         expect([...decoded.g]).toEqual([...g]);
+        const [inProcess, overWire] = [{ ...message, type: 'All' }, decoded].map((each) =>
+          catalogue.copy(each, (same) => same),
+        );
+        expect(inProcess).toStrictEqual(overWire);
+        expect(inProcess).toMatchObject({ n: Math.fround(n), o: Float32Array.from(o), p: [...p], q: null });
       }),
     );
   });
@@ -101,12 +110,12 @@ describe('a message that the wire would change', () => {
     [{ id: -1, xs: [] }, 'M.id must be a uint32, not -1'],
     [{ id: 1.5, xs: [] }, 'M.id must be a uint32'],
     [{ xs: [] }, 'M.id must be a uint32, not undefined'],
-    [{ id: 1, xs: Float64Array.of(1) }, 'M.xs must be an array'],
+    [{ id: 1, xs: new Set([1]) }, 'M.xs must be an array'],
   ])('is refused: %j', (message, cause) => {
     expect(() => payloadBytes(message)).toThrow(cause);
   });
 
   it('cannot be declared', () => {
-    expect(() => new Catalogue(['message M { float x = 1; }'])).toThrow('M.x must be');
+    expect(() => new Catalogue(['message M { uint64 x = 1; }'])).toThrow('M.x must be');
   });
 });

@@ -4,9 +4,11 @@ import type { Profile, RatingScale } from '../../recommender/profile.js';
 import type { Measure } from '../../recommender/similarity/similarity.js';
 import type { Catalogue } from '../../wire/catalogue.js';
 import { type Envelope, envelopeBytes } from '../../wire/envelope.js';
-import type { DropReason, Partition, RoundReport, RoundStart } from '../contract.js';
+import type { DropReason, HostSettings, RoundReport, RoundStart } from '../contract.js';
 import { HostedPeer, type PeerServices } from '../hosted-peer.js';
+import type { Audit } from '../plugins/audit.js';
 import { ProbeLog } from '../probe-log.js';
+import type { Setup } from '../setup.js';
 import { Ledger } from './ledger.js';
 import { LinkConditions, type Patience, replyTimeoutMs } from './link-conditions.js';
 import { MessageQueue, type Recipient } from './message-queue.js';
@@ -49,16 +51,24 @@ export class Network implements PeerServices, Recipient {
   private lastPayloadBytes = 0;
   private lastPayload: Uint8Array | undefined;
 
+  private readonly settings: HostSettings;
+  private readonly catalogue: Catalogue;
+  private readonly counters: readonly string[];
+  private readonly measure: Measure;
+  private readonly audit: Audit | undefined;
+
   constructor(
-    private readonly partition: Pick<Partition, 'settings' | 'tracked'>,
-    private readonly catalogue: Catalogue,
+    { settings, catalogue, counters, recommender, audit }: Setup,
+    tracked: readonly number[],
     private readonly surroundings: Surroundings,
     /** By id. */
     private readonly peers: readonly (HostedPeer | undefined)[],
-    private readonly measure: Measure,
-    private readonly counters: readonly string[],
   ) {
-    const { settings, tracked } = partition;
+    this.settings = settings;
+    this.catalogue = catalogue;
+    this.counters = counters;
+    this.measure = recommender.measure;
+    this.audit = audit;
     this.itemCount = settings.itemCount;
     this.scale = settings.scale;
     this.conditions = new LinkConditions(settings.network);
@@ -93,7 +103,7 @@ export class Network implements PeerServices, Recipient {
 
   /** Gives a peer its turn. */
   act(peer: HostedPeer): void {
-    this.enter(peer, mix(mix(this.partition.settings.seed, HostedPeer.turnOf(peer)), peer.id));
+    this.enter(peer, mix(mix(this.settings.seed, HostedPeer.turnOf(peer)), peer.id));
     this.ledger.searches++;
     peer.act();
     this.caused = -1;
@@ -118,11 +128,12 @@ export class Network implements PeerServices, Recipient {
   /** Takes a message from another host. Its delay starts now. */
   accept({ from, to, type, payload }: Envelope, eventSeed: number): void {
     const bytes = envelopeBytes(from, to, type, payload.length);
+    const message = this.catalogue.decode(type, payload);
     this.queue.push(
       this.conditions.delayMs(eventSeed),
       from,
       to,
-      this.catalogue.decode(type, payload),
+      this.audit?.decoded(message) ?? message,
       bytes,
       eventSeed,
     );
@@ -137,13 +148,15 @@ export class Network implements PeerServices, Recipient {
     this.ledger.delivered++;
     peer.loadMessages++;
     peer.loadBytes += bytes;
+    this.audit?.delivered(peer, message, bytes - envelopeBytes(from, to, 0, 0));
     this.enter(peer, eventSeed);
     peer.receive(from, message);
   }
 
-  send(sender: HostedPeer, to: number, message: Message): void {
+  send(sender: HostedPeer, to: number, given: Message): void {
     const eventSeed = this.nextEventSeed();
     if (to >>> 0 !== to) throw new TypeError(`cannot send to ${to}, which is no peer id`);
+    const message = this.audit === undefined ? given : this.audit.sent(sender, given);
     if (message !== this.lastMessage) this.weigh(message);
     const { conditions, ledger } = this;
     const { remote } = this.surroundings;
@@ -168,7 +181,7 @@ export class Network implements PeerServices, Recipient {
   }
 
   expectReply(peer: number, hops: number, callback: () => void): Timer {
-    const delayMs = replyTimeoutMs(this.partition.settings.network, this.surroundings.patience, hops);
+    const delayMs = replyTimeoutMs(this.settings.network, this.surroundings.patience, hops);
     return this.schedule(peer, delayMs, callback, true);
   }
 
@@ -176,9 +189,10 @@ export class Network implements PeerServices, Recipient {
     return this.schedule(peer, delayMs, callback, false);
   }
 
-  similarity(_: HostedPeer, subject: Profile, candidate: Profile): number {
-    if (this.probeLog.record(subject.owner, candidate.owner)) this.newProbes.push(subject.owner, candidate.owner);
-    return this.measure.between(subject, candidate);
+  similarity(caller: HostedPeer, subject: Profile, candidate: Profile): number {
+    const { audit } = this;
+    if (audit === undefined) return this.compare(subject, candidate);
+    return this.compare(audit.used(caller, subject, 'scores'), audit.used(caller, candidate, 'scores'));
   }
 
   countVisit(): void {
@@ -187,6 +201,11 @@ export class Network implements PeerServices, Recipient {
 
   count(counter: string, amount: number): void {
     this.ledger.count(counter, amount);
+  }
+
+  private compare(subject: Profile, candidate: Profile): number {
+    if (this.probeLog.record(subject.owner, candidate.owner)) this.newProbes.push(subject.owner, candidate.owner);
+    return this.measure.between(subject, candidate);
   }
 
   private schedule(peer: number, delayMs: number, callback: () => void, isTimeout: boolean): Timer {

@@ -87,6 +87,10 @@ export class Registry {
     throw new InputError(`${key}: there is no "${name}"; choose ${names}, or load a plug-in`);
   }
 
+  isBuiltIn(part: Part): boolean {
+    return BUILT_INS.includes(part);
+  }
+
   recommender(settings: RecommenderSettings): Recommender {
     const similarity = this.get('similarity', settings.similarity.name);
     const predictor = this.get('predictor', settings.predictor.name);
