@@ -35,7 +35,7 @@ export function pictureOverlay(
 ): OverlayLink[] | null {
   if (profiles.length > MAX_PICTURED_PEERS) return null;
   const perPeer = links.flat().length > MAX_PICTURED_LINKS ? Math.floor(MAX_PICTURED_LINKS / links.length) : Infinity;
-  return links.flatMap((targets, from) =>
+  return links.slice(0, profiles.length).flatMap((targets, from) =>
     targets
       .filter((to) => to in profiles)
       .slice(0, perPeer)

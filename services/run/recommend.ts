@@ -1,12 +1,9 @@
 import { type GuestRating, guestProfile } from '../data/guest.js';
 import type { Dataset } from '../data/inputs.js';
 import { InputError } from '../foundation/input-error.js';
-import type { Answer, Arrival, RoundStart } from '../host/contract.js';
+import type { Answer } from '../host/contract.js';
+import { askGuest } from './guest.js';
 import type { Run } from './run.js';
-
-/** As long as the residents had to find their neighbours, within reason. */
-const MIN_GUEST_ROUNDS = 10;
-const MAX_GUEST_ROUNDS = 60;
 
 export interface RecommendRequest {
   /** A user of the data set by id, or the ratings of someone who joins as a new peer. */
@@ -28,16 +25,15 @@ export interface Recommendations {
   }[];
 }
 
-/** Guests never share an id, so no peer takes one for another. */
-const guestsSeen = new WeakMap<Run, number>();
-
 /** Asks a peer of a run, between its rounds or after them, for its best unrated items. */
 export function recommend(run: Run, { asker, count }: RecommendRequest): Promise<Recommendations> {
   const { experiment, inputs } = run.context;
   const { name, synthetic, itemIds, titles, userIds } = inputs.dataset;
   return run.mutex.run(async () => {
     checkAsker(inputs.dataset, { asker, count });
-    const answer = await ('user' in asker ? askUser(run, asker.user, count) : askGuest(run, asker.ratings, count));
+    const answer = await ('user' in asker
+      ? askUser(run, asker.user, count)
+      : askGuest(run, guestProfile(inputs.dataset, asker.ratings, 0), count));
     if (answer === undefined) throw new InputError('that peer is offline, so it cannot recommend');
     return {
       data: { name, synthetic },
@@ -49,7 +45,11 @@ export function recommend(run: Run, { asker, count }: RecommendRequest): Promise
         title: titles[item],
         rating,
         votes,
-        peers: backers.map(({ peer, similarity, rating }) => ({ user: userIds[peer] ?? 'guest', similarity, rating })),
+        peers: backers.map(({ peer, similarity, rating }) => ({
+          user: userIds[peer] ?? `peer ${peer}`,
+          similarity,
+          rating,
+        })),
       })),
     };
   });
@@ -67,23 +67,4 @@ export function checkAsker(dataset: Dataset, { asker }: RecommendRequest): void 
 async function askUser({ context }: Run, user: string, listLength: number): Promise<Answer | undefined> {
   const peer = context.inputs.dataset.userIds.indexOf(user);
   return (await context.fleet.ask([{ peer, items: [], listLength }]))[0];
-}
-
-async function askGuest(run: Run, ratings: readonly GuestRating[], listLength: number): Promise<Answer | undefined> {
-  const { experiment, inputs, fleet } = run.context;
-  const { presence } = run;
-  const earlierGuests = guestsSeen.get(run) ?? 0;
-  guestsSeen.set(run, earlierGuests + 1);
-  const peer = inputs.dataset.train.length + earlierGuests;
-  const first = (run.latest?.round ?? 0) + 1;
-  const rounds = Math.min(MAX_GUEST_ROUNDS, Math.max(MIN_GUEST_ROUNDS, experiment.rounds));
-  const contacts = presence.contactsFor(peer, first, presence.onlinePeers());
-  const arrival: Arrival = { peer, contacts, profile: guestProfile(inputs.dataset, ratings, peer) };
-  const quiet: Omit<RoundStart, 'round'> = { leaving: [], erased: [], joining: [], sides: [] };
-  for (let round = first; round < first + rounds; round++) {
-    await fleet.runRound({ ...quiet, round: first - 1, joining: round === first ? [arrival] : [] }, [peer]);
-  }
-  const [answer] = await fleet.ask([{ peer, items: [], listLength }]);
-  await fleet.runRound({ ...quiet, round: first - 1, erased: [peer] }, []);
-  return answer;
 }

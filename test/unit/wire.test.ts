@@ -104,6 +104,25 @@ describe('counted bytes equal encoded bytes', () => {
   });
 });
 
+it('a pod empties the profile that it decoded for a guest, once the guest is erased', async () => {
+  const kept = [];
+  const create = () => ({ act() {}, receive: (_, { profile }) => kept.push(profile), held: () => [] });
+  const registry = new Registry();
+  registry.addPlugin({ kind: 'protocol', name: 'mine', schema: 'message Hi { Profile profile = 1; }', create });
+  const experiment = resolveExperiment({ protocol: { name: 'mine' }, data: { users: 10 } }, registry);
+  const host = new Host(planDeployment(experiment, await readInputs(experiment), []), registry, {
+    patience: { floorMs: 1, perHopMs: 1 },
+  });
+  const start = { round: 1, leaving: [], erased: [], joining: [], sides: [] };
+  const payload = catalogueOf([registry.get('protocol', 'mine')]).encode(0, { profile: profileOf(10, { 3: 5 }) });
+  host.beginRound({ ...start, joining: [{ peer: 0, contacts: [] }] });
+  host.accept({ from: 10, to: 0, type: 0, payload }, 0);
+  host.advance(0, 1);
+  expect([...kept[0].ratings]).toEqual([5]);
+  host.beginRound({ ...start, erased: [10] });
+  expect([...kept[0].ratings]).toEqual([]);
+});
+
 describe('a message that the wire would change', () => {
   const { payloadBytes } = new Catalogue(['message M { uint32 id = 1; repeated double xs = 2; }']).kindOf('M');
   it.each([

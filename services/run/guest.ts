@@ -1,0 +1,33 @@
+import type { Answer, RoundStart } from '../host/contract.js';
+import type { Profile } from '../recommender/profile.js';
+import type { Run } from './run.js';
+
+/** As long as the others had to find their neighbours, within reason. */
+const MIN_ROUNDS = 10;
+const MAX_ROUNDS = 60;
+
+/** Guests never share an id, so no peer takes one for another. */
+const guestsSeen = new WeakMap<Run, number>();
+
+/**
+ * Lets a newcomer join with these ratings, search, answer and leave. It alone gets turns, so the others answer it but
+ * end no round, and their neighbours stay as they were. The caller holds the run's mutex.
+ */
+export async function askGuest(run: Run, ratings: Profile, listLength: number): Promise<Answer | undefined> {
+  const { experiment, fleet } = run.context;
+  const { presence } = run;
+  const earlierGuests = guestsSeen.get(run) ?? 0;
+  guestsSeen.set(run, earlierGuests + 1);
+  const peer = presence.online.length + earlierGuests;
+  const round = run.latest?.round ?? 1;
+  const unchanged: RoundStart = { round, leaving: [], erased: [], joining: [], sides: [] };
+  const contacts = presence.contactsFor(peer, round, presence.onlinePeers());
+  const turns = Math.min(MAX_ROUNDS, Math.max(MIN_ROUNDS, experiment.rounds));
+  try {
+    await fleet.runRound({ ...unchanged, joining: [{ peer, contacts, profile: { ...ratings, owner: peer } }] }, [peer]);
+    for (let turn = 2; turn <= turns; turn++) await fleet.runRound(unchanged, [peer]);
+    return (await fleet.ask([{ peer, items: [], listLength }]))[0];
+  } finally {
+    await fleet.runRound({ ...unchanged, erased: [peer] }, []);
+  }
+}
