@@ -21,15 +21,16 @@ export class Progress implements JobListener {
     process.stderr.write(text);
   };
 
-  readonly onEntry = ({ summary, round, events = [] }: Entry): void => {
+  readonly onEntry = ({ summary, round, events = [], incidents = [] }: Entry): void => {
     if (summary?.experiment) this.rounds = summary.experiment.rounds;
     else if (summary?.status && process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
     for (const event of events) {
       const pods = event.pods.length > 0 ? ` (${event.pods.map((pod) => `pod ${pod}`).join(', ')})` : '';
       this.onNotice(
-        `round ${event.round}: ${event.planned ? '' : 'unplanned '}${event.kind} of ${event.peers} peers${pods}`,
+        `round ${event.round}: ${event.planned ? '' : 'unplanned '}${event.kind} of ${event.peers} peers${pods}${event.cause ? `, which ${event.cause}` : ''}`,
       );
     }
+    for (const incident of incidents) this.onNotice(`round ${incident.round}: ${incident.text}`);
     if (round) this.show(round);
   };
 

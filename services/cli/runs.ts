@@ -12,6 +12,7 @@ export async function listRuns(options: ReleaseOptions & Pick<OutputOptions, 'js
   const records = await withOrchestrator(openRelease(options, console.error), (client) => client.list());
   const head = ['Run', 'State', 'Rounds', 'Submitted', 'Name'];
   const rows = records.map((run) => [run.id, run.state, `${run.roundsDone}/${run.rounds}`, run.submittedAt, run.name]);
+  for (const { id, notice } of records) if (notice) console.error(printable(`run ${id}: ${notice}`));
   console.log(options.json ? JSON.stringify(records, null, 2) : printable(tableText({ head, rows })));
 }
 

@@ -13,14 +13,16 @@ export function openRelease(
   { release: name = 'kindred', namespace, context }: ReleaseOptions,
   onNotice?: (line: string) => void,
 ): Release {
-  const release = new Release({ release: name, namespace, context });
+  const release = new Release({ release: name, namespace, context }, onNotice);
   onNotice?.(`context ${release.context}, namespace ${release.namespace}, release ${release.name}`);
   return release;
 }
 
 export async function withOrchestrator<T>(release: Release, task: (client: ApiClient) => Promise<T>): Promise<T> {
   const { url, token, close } = await release.openTunnel();
-  return task(new ApiClient(url, token)).finally(close);
+  return task(
+    new ApiClient(url, token, { onNotice: release.onNotice, whyUnreachable: () => release.troubleOfOrchestrator() }),
+  ).finally(close);
 }
 
 /** A back end that reads the data here, uploads it to the release, and follows the run. */

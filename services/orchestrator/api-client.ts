@@ -6,11 +6,13 @@ import { assembleResult, closingEntry, type Entry } from '../run/journal.js';
 import type { Recommendations, RecommendRequest } from '../run/recommend.js';
 import type { Result } from '../run/result.js';
 import type { Experiment } from '../scenario/schema.js';
-import { newRunId, type RunPage, type RunRecord } from './run-record.js';
+import { newRunId, type RunPage, type RunRecord, WARNING_HEADER } from './run-record.js';
 import { encodeSubmission, MAX_SUBMISSION_BYTES, type Submission } from './submission.js';
 
 /** Longer than the orchestrator waits for NATS, so that its own account of an outage gets through. */
 const UNREACHABLE_LIMIT_MS = 120_000;
+/** Long enough for a restart. An orchestrator that has not answered once is more likely broken than busy. */
+const FIRST_CONTACT_LIMIT_MS = 20_000;
 const QUICK_LIMIT_MS = 15_000;
 const SLOWEST_BYTES_PER_MS = 100;
 const RETRY_MS = 500;
@@ -22,11 +24,21 @@ interface Call {
   readonly listener?: JobListener;
 }
 
+export interface Surroundings {
+  onNotice?(line: string): void;
+  /** Completes "its pod …", if Kubernetes sees something wrong. */
+  whyUnreachable?(): Promise<string | undefined>;
+}
+
 /** Calls the orchestrator. Repeating a call does no harm, so it rides out a restart or a dropped port-forward. */
 export class ApiClient {
+  private hasAnswered = false;
+  private lastNotice = '';
+
   constructor(
     private readonly url: string,
     private readonly token: string,
+    private readonly surroundings: Surroundings = {},
   ) {}
 
   resolve(document: unknown): Promise<Experiment> {
@@ -37,11 +49,12 @@ export class ApiClient {
     return this.call('GET', 'fingerprint', { isQuick: true });
   }
 
-  submit(submission: Submission, kind: 'user' | 'test' = 'user'): Promise<RunRecord> {
+  submit(submission: Submission, labels: { kind?: 'test'; ticket?: string } = {}): Promise<RunRecord> {
     const body = encodeSubmission(submission);
     if (body.length > MAX_SUBMISSION_BYTES)
       throw new InputError(`the data is over the ${MAX_SUBMISSION_BYTES} bytes that a release takes`);
-    return this.call('PUT', `runs/${newRunId()}?kind=${kind}`, { body });
+    const query = new URLSearchParams(Object.entries(labels).filter(([, value]) => value !== undefined));
+    return this.call('PUT', `runs/${newRunId()}?${query}`, { body });
   }
 
   list(): Promise<RunRecord[]> {
@@ -67,8 +80,9 @@ export class ApiClient {
   /** A run's result: at its end, or as it stands if `wait` is false or the listener aborts. The run is left alone. */
   async result(id: string, wait: boolean, listener: JobListener = {}): Promise<Result> {
     const entries: Entry[] = [];
+    let [from, notice]: [number, string?] = [0];
     for (;;) {
-      const path = `runs/${encodeURIComponent(id)}?from=${entries.length}`;
+      const path = `runs/${encodeURIComponent(id)}?from=${from}`;
       const page = await this.call<RunPage>('GET', path, { isQuick: true, listener }).catch((error: unknown) => {
         if (entries.length > 0 && listener.signal?.aborted) return undefined;
         throw error;
@@ -77,6 +91,9 @@ export class ApiClient {
         entries.push(entry);
         listener.onEntry?.(entry);
       }
+      from = page?.next ?? entries.length;
+      if (page?.record.notice && page.record.notice !== notice) listener.onNotice?.(page.record.notice);
+      notice = page?.record.notice;
       if (page?.isLast) return assembleResult(entries);
       if (page?.entries.length) continue;
       if (!wait || listener.signal?.aborted) break;
@@ -87,29 +104,42 @@ export class ApiClient {
   }
 
   private async call<Answer>(method: string, path: string, { body, isQuick, listener }: Call = {}): Promise<Answer> {
-    const giveUpAtMs = performance.now() + UNREACHABLE_LIMIT_MS;
+    const startedMs = performance.now();
     const limitMs = isQuick
       ? QUICK_LIMIT_MS
       : UNREACHABLE_LIMIT_MS + Math.ceil((body?.length ?? 0) / SLOWEST_BYTES_PER_MS);
     const headers = { authorization: bearer(this.token) };
     for (let attempt = 1; ; attempt++) {
-      let outcome: { status: number; answer: Answer & { error: string } };
-      try {
-        const signal = AbortSignal.timeout(limitMs);
-        const response = await fetch(`${this.url}/${path}`, { method, headers, body, signal });
-        outcome = { status: response.status, answer: (await response.json()) as typeof outcome.answer };
-      } catch (error) {
-        if (performance.now() > giveUpAtMs || listener?.signal?.aborted) {
-          throw new Error(
-            `the orchestrator is not answering (${messageOf(error)}); its runs are kept: see \`kindred runs list\``,
-          );
-        }
-        if (attempt === 2) listener?.onNotice?.('waiting for the orchestrator');
-        await sleep(RETRY_MS);
-        continue;
+      const outcome = await fetch(`${this.url}/${path}`, {
+        method,
+        headers,
+        body,
+        signal: AbortSignal.timeout(limitMs),
+      })
+        .then(async (response) => ({ response, answer: (await response.json()) as Answer & { error: string } }))
+        .catch((error: unknown) => messageOf(error));
+      if (typeof outcome !== 'string' && outcome.response.status !== 503) return this.accept(outcome);
+      const trouble = typeof outcome === 'string' ? await this.surroundings.whyUnreachable?.() : undefined;
+      const why = typeof outcome === 'string' ? trouble && `its pod ${trouble}` : outcome.answer.error;
+      // One whose pod is well may be held up by a large run.
+      const patienceMs = this.hasAnswered || !why ? UNREACHABLE_LIMIT_MS : FIRST_CONTACT_LIMIT_MS;
+      if (performance.now() - startedMs > patienceMs || listener?.signal?.aborted) {
+        throw new Error(`the orchestrator is not answering (${why ?? outcome}); its runs are kept`);
       }
-      if (outcome.status === 200) return outcome.answer;
-      throw outcome.status === 400 ? new InputError(outcome.answer.error) : new Error(outcome.answer.error);
+      if (attempt > 1) this.tell(`waiting for the orchestrator${why ? `: ${why}` : ''}`);
+      await sleep(RETRY_MS);
     }
+  }
+
+  private accept<Answer>({ response, answer }: { response: Response; answer: Answer & { error: string } }): Answer {
+    this.hasAnswered = true;
+    if (!response.ok) throw response.status === 400 ? new InputError(answer.error) : new Error(answer.error);
+    this.tell(decodeURIComponent(response.headers.get(WARNING_HEADER) ?? ''));
+    return answer;
+  }
+
+  private tell(notice: string): void {
+    if (notice && notice !== this.lastNotice) this.surroundings.onNotice?.(notice);
+    this.lastNotice = notice;
   }
 }

@@ -8,23 +8,25 @@ import type { RecommendRequest } from '../run/recommend.js';
 import { parseOrRefuse } from '../scenario/refusal.js';
 import type { Archive } from './archive.js';
 import type { RunExecutor } from './run-executor.js';
-import { RUN_ID } from './run-record.js';
+import { RUN_ID, WARNING_HEADER } from './run-record.js';
 import type { Scheduler } from './scheduler.js';
 import { MAX_SUBMISSION_BYTES } from './submission.js';
 
 const holdSchema = z.object({ pods: z.array(z.int().min(0)), downtimeRounds: z.int().min(1) });
 
-interface Orchestrator {
+export interface Orchestrator {
   readonly archive: Archive;
   readonly scheduler: Scheduler;
   readonly executor: RunExecutor;
   /** The release's version, and a digest of each plug-in as it was loaded. */
   readonly fingerprint: readonly string[];
+  /** What is wrong with the release, which every answer then repeats. */
+  readonly fault: string | undefined;
 }
 
 async function answer(
   request: IncomingMessage,
-  { archive, scheduler, executor, fingerprint }: Orchestrator,
+  { archive, scheduler, executor, fingerprint, fault }: Orchestrator,
 ): Promise<unknown> {
   const { pathname, searchParams } = new URL(request.url ?? '/', 'http://orchestrator');
   const [, resource, id, ...action] = pathname.split('/');
@@ -36,11 +38,14 @@ async function answer(
     case 'POST resolve':
       return scheduler.resolve(await json(request));
     case 'GET fingerprint':
+      if (fault) throw new InputError(fault);
       return fingerprint;
     case 'GET runs':
       return archive.list();
-    case 'PUT runs ID':
-      return scheduler.submit(id, searchParams.get('kind') === 'test' ? 'test' : 'user', await buffer(request));
+    case 'PUT runs ID': {
+      const kind = searchParams.get('kind') === 'test' ? 'test' : 'user';
+      return scheduler.submit(id, kind, await buffer(request), searchParams.get('ticket') ?? undefined);
+    }
     case 'GET runs ID':
       return archive.page(id, Number(searchParams.get('from')) >>> 0);
     case 'POST runs ID stop':
@@ -63,14 +68,17 @@ function statusOf(error: unknown): number {
   return error instanceof VolumeFullError ? 507 : 500;
 }
 
-/** The HTTP API that the CLI reaches through a port-forward. */
-export function createApi(orchestrator: Orchestrator, token: string): Server {
+/** The HTTP API that the CLI reaches through a port-forward. Until there is an orchestrator, `current` says why not. */
+export function createApi(current: () => Orchestrator | string, token: string): Server {
   return createServer(async (request, response) => {
     const reply = (status: number, body: unknown): void => {
       response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(body ?? null));
     };
     if (!carriesToken(request.headers.authorization, token))
       return reply(401, { error: 'the API token is missing or wrong' });
+    const orchestrator = current();
+    if (typeof orchestrator === 'string') return reply(503, { error: orchestrator });
+    if (orchestrator.fault) response.setHeader(WARNING_HEADER, encodeURIComponent(orchestrator.fault));
     try {
       reply(200, await answer(request, orchestrator));
     } catch (error) {

@@ -1,6 +1,8 @@
-import { log } from '../backends/pods/control/service.js';
-import { NatsFleet, type Pods } from '../backends/pods/fleet/nats-fleet.js';
+import type { Logger } from 'pino';
+import type { Pods } from '../backends/pods/fleet/membership.js';
+import { NatsFleet } from '../backends/pods/fleet/nats-fleet.js';
 import type { Inputs } from '../data/inputs.js';
+import { digestOf } from '../foundation/digest.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
 import type { Guard } from '../host/plugins/guard.js';
 import type { Registry } from '../host/plugins/registry.js';
@@ -10,8 +12,12 @@ import { Run } from '../run/run.js';
 import { protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
 import type { Archive } from './archive.js';
+import { logEntry } from './run-log.js';
 import { RunMetrics } from './run-metrics.js';
 import { isOver, type RunRecord } from './run-record.js';
+
+/** A run that takes its orchestrator down must not do so for ever. */
+const MAX_RESTARTS_IN_A_ROUND = 5;
 
 export interface Material {
   readonly experiment: Experiment;
@@ -25,7 +31,7 @@ interface Booking {
   fleet?: NatsFleet;
 }
 
-/** The release's pods and the one run that has them, which keeps them after its last round until the next begins. */
+/** The release's pods and the one run that has them. A complete run keeps its peers, at rest, until the next begins. */
 export class RunExecutor {
   private current: Booking | undefined;
 
@@ -34,6 +40,7 @@ export class RunExecutor {
     private readonly archive: Archive,
     readonly registry: Registry,
     private readonly guard: Guard,
+    private readonly log: Logger,
   ) {}
 
   /** The run that is going, if any. */
@@ -41,21 +48,27 @@ export class RunExecutor {
     return this.current && !isOver(this.current.record) ? this.current.record : undefined;
   }
 
-  /** Plays a run to its end, whatever that is. */
+  /** Plays a run to its end, whatever that is, from where its journal stops. */
   async play(record: RunRecord, prepare: () => Promise<Material>): Promise<void> {
     const vacated = this.vacate();
     const booking: Booking = { record, controller: new AbortController() };
+    const log = this.log.child({ run: record.id });
     this.current = booking;
     let ending = closingEntry('complete', null);
     try {
-      await this.archive.begin(record);
+      const journal = await this.archive.begin(record);
       await vacated;
-      await this.perform(booking, prepare);
+      await this.perform(booking, journal, prepare, log);
     } catch (error) {
       ending = endingOf(error, booking.controller.signal);
+      await booking.fleet?.release();
+      this.current = { record, controller: booking.controller };
     }
-    log.info({ run: record.id, ...ending.summary }, 'run ended');
-    await this.archive.close(record, ending).catch((error) => log.error({ run: record.id }, messageOf(error)));
+    log[ending.summary?.status === 'failed' ? 'error' : 'info'](
+      { ...ending.summary, rounds: record.roundsDone },
+      'run ended',
+    );
+    await this.archive.close(record, ending).catch((error) => log.error(messageOf(error)));
   }
 
   stop(reason: string): void {
@@ -83,23 +96,69 @@ export class RunExecutor {
     await run?.mutex.run(async () => controller?.abort());
   }
 
-  private async perform(booking: Booking, prepare: () => Promise<Material>): Promise<void> {
-    const { archive, registry, guard } = this;
+  private async perform(
+    booking: Booking,
+    journal: Entry[],
+    prepare: () => Promise<Material>,
+    log: Logger,
+  ): Promise<void> {
+    const { archive, registry, guard, pods } = this;
     const { record, controller } = booking;
+    const { id, kind, name, term = 0, submittedAt } = record;
     const { signal } = controller;
+    const { clock } = pods.rpc;
     const startedMs = performance.now();
-    const { experiment, inputs } = await prepare();
-    const protocols = protocolsOf(experiment).map(({ name }) => registry.get('protocol', name));
-    const metrics = new RunMetrics(record.kind === 'user' ? record.id : record.kind, experiment, protocols);
-    const keep = async (entry: Entry): Promise<void> => {
+    let metrics: RunMetrics | undefined;
+    const keep = async (entry: Entry, probes: readonly (readonly number[])[] = []): Promise<void> => {
+      if (entry.round && kind !== 'demo') await archive.store.saveProbes(id, entry.round.round, probes.flat());
       await archive.append(record, entry);
-      metrics.record(entry);
+      logEntry(log, entry);
+      metrics?.record(entry);
     };
-    // The release may have been upgraded while the run was queued.
-    await keep({ summary: { experiment, environment: openingEntry(experiment, 'cluster').summary?.environment } });
-    const fleet = new NatsFleet(this.pods, experiment, signal);
-    const run = new Run({ experiment, inputs, registry, fleet, on: 'cluster', startedMs, signal, guard, record: keep });
-    Object.assign(booking, { run, fleet });
-    await run.execute();
+    const notify = (line: string): void => {
+      record.notice = line;
+      log.info(line);
+    };
+    log.info({ kind, name }, term > 0 ? 'run resumed' : 'run began');
+    if (term > 0) await keep(restartEntry(record, journal));
+
+    const { experiment, inputs } = await prepare();
+    // An id can be used again once its run has been deleted.
+    const mandate = { run: digestOf(`${id} ${submittedAt}`).slice(0, 16), term };
+    const fleet = new NatsFleet(pods, { experiment, registry }, mandate, { signal, notify });
+    booking.fleet = fleet;
+    const setting = `${pods.directory.build} on ${experiment.pods} pods`;
+    const wasLoaded = journal.slice(1).some((entry) => entry.summary?.reference);
+    if (wasLoaded && record.setting !== setting) {
+      controller.abort(`the release changed under the run, from ${record.setting} to ${setting}`);
+      signal.throwIfAborted();
+    }
+    const protocols = protocolsOf(experiment).map((protocol) => registry.get('protocol', protocol.name));
+    metrics = new RunMetrics(kind === 'user' ? id : kind, experiment, protocols);
+    for (const entry of journal) metrics.record(entry);
+    if (!wasLoaded) {
+      // The release may have been upgraded while the run was queued.
+      await archive.store.saveRecord(Object.assign(record, { setting }));
+      const { formatVersion, environment } = openingEntry(experiment, 'cluster').summary ?? {};
+      await keep({ summary: { formatVersion, experiment, environment } });
+    }
+    const history = wasLoaded ? { entries: journal, probes: archive.store.probes(id) } : undefined;
+    const venue = { fleet, on: 'cluster', clock, signal, guard, notify, record: keep, history } as const;
+    booking.run = new Run({ experiment, inputs, registry, startedMs, ...venue });
+    await booking.run.execute();
   }
+}
+
+function restartEntry({ roundsDone }: RunRecord, journal: readonly Entry[]): Entry {
+  const [round, kind] = [roundsDone + 1, 'orchestrator-restart'] as const;
+  const earlier = journal
+    .flatMap((entry) => entry.incidents ?? [])
+    .filter((it) => it.kind === kind && it.round === round);
+  if (earlier.length + 1 >= MAX_RESTARTS_IN_A_ROUND) {
+    throw new Error(
+      `the orchestrator died ${MAX_RESTARTS_IN_A_ROUND} times before round ${round} was over: see \`kubectl logs --previous\`, ` +
+        'and if it ran out of memory, raise orchestrator.resources.limits.memory',
+    );
+  }
+  return { incidents: [{ round, kind, text: 'the orchestrator restarted, and the run went on from its journal' }] };
 }

@@ -1,5 +1,4 @@
-import { BlobStore } from '../backends/pods/control/blob-store.js';
-import type { Bus } from '../backends/pods/control/bus.js';
+import type { Blobs, OpenBlobs } from '../backends/pods/control/transport.js';
 import type { Entry } from '../run/journal.js';
 import type { RunRecord } from './run-record.js';
 
@@ -8,14 +7,14 @@ const PAGE_ENTRIES = 500;
 const JOURNAL_BYTES = 2 ** 21;
 const ROUND_BYTES = 4096;
 
-/** Runs in JetStream: each one's record, its journal, and its inputs until it starts. */
+/** Runs in JetStream: each one's record, its journal, and until it ends, all else that it takes to resume it. */
 export class RunStore {
-  private readonly runs: BlobStore;
-  private readonly uploads: BlobStore;
+  private readonly runs: Blobs;
+  private readonly uploads: Blobs;
 
-  constructor(bus: Bus) {
-    this.runs = new BlobStore(bus, 'runs');
-    this.uploads = new BlobStore(bus, 'uploads');
+  constructor(openBlobs: OpenBlobs) {
+    this.runs = openBlobs('runs');
+    this.uploads = openBlobs('uploads');
   }
 
   /** Oldest first. */
@@ -24,7 +23,7 @@ export class RunStore {
     return records.flatMap((record) => record ?? []).sort((a, b) => a.submittedAt.localeCompare(b.submittedAt));
   }
 
-  saveRecord(record: RunRecord): Promise<void> {
+  saveRecord({ notice, ...record }: RunRecord): Promise<void> {
     return this.write(`${record.id}.record`, record);
   }
 
@@ -53,6 +52,23 @@ export class RunStore {
     return this.uploads.get(`${id}.submission`);
   }
 
+  /** Hands the room that was held over to the journal. */
+  freeRoom(id: string): Promise<void> {
+    return this.uploads.delete(`${id}.room`);
+  }
+
+  /** Pods report a comparison once, and a journal is no place for so many. */
+  async saveProbes(id: string, round: number, pairs: readonly number[]): Promise<void> {
+    if (pairs.length > 0)
+      await this.uploads.put(`${id}.probes.${round}`, new Uint8Array(Uint32Array.from(pairs).buffer));
+  }
+
+  async *probes(id: string): AsyncGenerator<number[]> {
+    for (const key of await this.uploads.keys(`${id}.probes.*`)) {
+      yield Array.from(new Uint32Array(Uint8Array.from((await this.uploads.get(key)) ?? []).buffer));
+    }
+  }
+
   /** The last one also sweeps away what an interrupted upload left. */
   dropUpload(id: string, isLast: boolean): Promise<void> {
     return isLast ? this.uploads.clear() : this.uploads.delete(id);
@@ -70,6 +86,6 @@ export class RunStore {
 
   private async read<Value>(key: string): Promise<Value | undefined> {
     const bytes = await this.runs.get(key);
-    return bytes && JSON.parse(bytes.toString());
+    return bytes && JSON.parse(new TextDecoder().decode(bytes));
   }
 }

@@ -12,7 +12,7 @@ if (usersRun) {
   console.log(`The orchestrator answers. No experiment was run, since run ${usersRun.id} has the pods.`);
 } else {
   const experiment = await client.resolve({ name: 'helm test', rounds: 5, data: { users: 100 } });
-  const { id } = await client.submit({ experiment, inputs: await readInputs(experiment) }, 'test');
+  const { id } = await client.submit({ experiment, inputs: await readInputs(experiment) }, { kind: 'test' });
   const { status, error, final } = await client.result(id, true);
   console.log(`${error ?? status}: recall ${final?.recall} and MAE ${final?.mae}, on synthetic data`);
   process.exitCode = status === 'complete' && (final?.recall ?? 0) >= MIN_RECALL ? 0 : 1;

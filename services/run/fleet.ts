@@ -1,5 +1,6 @@
 import type { Answer, Partition, Question, RoundReport, RoundStart } from '../host/contract.js';
 import type { Experiment } from '../scenario/schema.js';
+import type { Incident } from './result.js';
 
 const QUESTIONS_PER_PAGE = 1000;
 
@@ -12,6 +13,10 @@ export interface PodLoss {
   readonly pod: number;
   /** What `kindred chaos` asked for; else the experiment decides. */
   readonly downtimeRounds?: number;
+  /** Completes "the pod …". */
+  readonly cause: string;
+  /** For a death that is no churn, and ends the run. */
+  readonly fatal?: Error;
 }
 
 export interface RoundOutcome {
@@ -21,14 +26,17 @@ export interface RoundOutcome {
   readonly complete: boolean;
   /** Signs that the machines could not keep up. */
   readonly warnings: readonly string[];
+  readonly incidents: readonly Omit<Incident, 'round'>[];
 }
 
 /** The hosts of a run, as the round loop sees them: in the simulator, or in pods reached through NATS. */
 export interface Fleet {
   load(deployment: Deployment): Promise<void>;
+  /** In place of `load`, takes over the pods of a run whose orchestrator died before it had stored `round`. */
+  attach?(deployment: Deployment, pods: readonly number[], round: number): Promise<void>;
   kill(pods: readonly number[]): Promise<void>;
   /** The pods that have died unasked since the last call. */
-  takeLosses(): PodLoss[];
+  takeLosses(): Promise<PodLoss[]>;
   /** Gives dead pods their partitions again, and returns those that are ready. */
   restore(pods: readonly number[]): Promise<number[]>;
   /** Lets each of `actors` act once. */

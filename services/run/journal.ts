@@ -6,10 +6,10 @@ import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import type { Experiment } from '../scenario/schema.js';
 import { noticesOf } from './notices.js';
 import { withRecovery } from './recovery.js';
-import { type BackendName, FORMAT_VERSION, type Result, type Round, type Status } from './result.js';
+import { type BackendName, FORMAT_VERSION, type Incident, type Result, type Round, type Status } from './result.js';
 import { upgradeResult } from './upgrade.js';
 
-type Summary = Omit<Result, 'rounds' | 'final' | 'events'>;
+type Summary = Omit<Result, 'rounds' | 'final' | 'events' | 'incidents'>;
 
 /** A run is a series of these, so whatever ends it, the entries so far make a valid result. */
 export interface Entry {
@@ -17,6 +17,7 @@ export interface Entry {
   readonly summary?: Partial<Summary>;
   readonly round?: Round;
   readonly events?: readonly ChurnEvent[];
+  readonly incidents?: readonly Incident[];
 }
 
 export function openingEntry(experiment: Experiment, on: BackendName): Entry {
@@ -48,18 +49,20 @@ export function closingEntry(status: Status, error: string | null): Entry {
   return { summary: { status, error } };
 }
 
+export function foldSummary(entries: readonly Entry[]): Summary {
+  return entries.reduce((all, entry) => Object.assign(all, entry.summary), {} as Summary);
+}
+
 /** Folds a journal that starts with its opening entry. */
 export function assembleResult(entries: readonly Entry[]): Result {
-  const { topology, ...summary }: Summary = entries.reduce(
-    (all, entry) => Object.assign(all, entry.summary),
-    {} as Summary,
-  );
+  const { topology, ...summary } = foldSummary(entries);
   const rounds = entries.flatMap((entry) => entry.round ?? []);
   const events = entries.flatMap((entry) => entry.events ?? []);
   const result = upgradeResult({
     ...summary,
     final: rounds.at(-1) ?? null,
     events: withRecovery(events, rounds, summary.experiment),
+    incidents: entries.flatMap((entry) => entry.incidents ?? []),
     rounds,
     topology,
   });

@@ -4,14 +4,16 @@ import { stackOf } from '../foundation/input-error.js';
 import { type Guard, unguarded } from '../host/plugins/guard.js';
 
 const LONGEST_STRETCH_MS = 50;
+const NOTIFY_EVERY_MS = 5000;
 
 /**
  * The yardsticks can take minutes, in which probes, heartbeats and a request to stop must still be heard. They also
  * run plug-ins, whose errors keep their stack in the message, as they do when they come from a pod.
  */
-export function pacedBy(guard: Guard = unguarded, signal?: AbortSignal): Pace {
+export function pacedBy(guard: Guard = unguarded, signal?: AbortSignal, notify?: (line: string) => void): Pace {
   return async <Item, Value>(items: readonly Item[], task: (item: Item) => Value): Promise<Value[]> => {
     const values: Value[] = [];
+    let notifyAtMs = performance.now() + NOTIFY_EVERY_MS;
     const stretch = (): void => {
       const untilMs = performance.now() + LONGEST_STRETCH_MS;
       do values.push(task(items[values.length]));
@@ -24,6 +26,9 @@ export function pacedBy(guard: Guard = unguarded, signal?: AbortSignal): Pace {
         throw new Error(`in the evaluator: ${stackOf(error)}`);
       }
       await nextTurn(undefined, { signal });
+      if (performance.now() < notifyAtMs) continue;
+      notify?.(`evaluating: ${values.length} of ${items.length} peers`);
+      notifyAtMs = performance.now() + NOTIFY_EVERY_MS;
     }
     return values;
   };

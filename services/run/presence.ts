@@ -1,5 +1,6 @@
 import type { TraceEvent } from '../data/inputs.js';
 import { Random } from '../foundation/random.js';
+import { range } from '../foundation/range.js';
 import type { Arrival, RoundStart } from '../host/contract.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import { Schedule, type Wanted } from '../scenario/churn/schedule.js';
@@ -12,6 +13,12 @@ export interface Turnover {
   events: ChurnEvent[];
 }
 
+interface Outage {
+  /** The round at which the pod may return. */
+  readonly untilRound: number;
+  readonly planned: boolean;
+}
+
 /** Who is online: the schedule and the fate of the pods, turned into changes for the hosts. */
 export class Presence {
   /** By peer. */
@@ -20,8 +27,11 @@ export class Presence {
   version = 0;
   private readonly hasState: boolean[];
   private readonly schedule: Schedule;
-  /** For each dead pod, the round at which it may return. */
-  private readonly outages = new Map<number, { untilRound: number; planned: boolean }>();
+  /** By dead pod. */
+  private readonly outages = new Map<number, Outage>();
+  private lastPlannedKill = 0;
+  /** Kept for a round that is played again, since the schedule gives each round once. */
+  private plan: { round: number; wanted: Wanted } | undefined;
   private erased: number[] = [];
   private leaving: number[] = [];
   private turnover: Turnover = { joined: 0, left: 0, events: [] };
@@ -31,14 +41,21 @@ export class Presence {
     private readonly deployment: Deployment,
     trace: readonly TraceEvent[],
     private readonly fleet: Fleet,
+    /** Journals a pod's death or return before the peers hear of it, so that `replay` knows of every one. */
+    private readonly record: (event: ChurnEvent) => void | Promise<void>,
   ) {
     this.online = deployment.podOf.map(() => false);
     this.hasState = this.online.slice();
     this.schedule = new Schedule(experiment, trace, this.online.length);
   }
 
-  get podsOnline(): number {
-    return this.experiment.pods - this.outages.size;
+  get livePods(): number[] {
+    return range(this.experiment.pods).filter((pod) => !this.outages.has(pod));
+  }
+
+  /** Whether no pod is left, and that is not the experiment's doing. */
+  get isDeserted(): boolean {
+    return this.outages.size === this.experiment.pods && this.podsDown(({ planned }) => !planned).length > 0;
   }
 
   onlinePeers(): number[] {
@@ -48,27 +65,35 @@ export class Presence {
   }
 
   async beginRound(round: number): Promise<RoundStart> {
-    this.noteLosses(round);
-    await this.restorePods(round);
-    const killedByPlan = [...this.outages].filter(([, outage]) => outage.planned).map(([pod]) => pod);
-    const victims = this.schedule.killsAt(round, new Set(killedByPlan));
-    await this.fleet.kill([...victims.keys()]);
-    this.takeDown(victims, round, true);
-
-    const wanted = this.schedule.at(round);
-    this.turnover.events.push(...wanted.events);
-    const arriving = this.follow(wanted);
-    const { leaving, erased } = this;
-    this.leaving = [];
-    this.erased = [];
-    return { round, leaving, erased, joining: this.introduce(arriving, round), sides: wanted.sides };
+    await this.noteLosses(round);
+    await this.restore(round, ({ untilRound }) => untilRound <= round);
+    const victims = round > this.lastPlannedKill ? [...this.plannedKills(round).keys()] : [];
+    await this.happen({ round, kind: 'pod-kill', planned: true }, victims);
+    await this.fleet.kill(victims);
+    // Rounds with nobody in them would measure nothing, so a downtime that nobody planned is cut short.
+    if (this.isDeserted) await this.restore(round, ({ planned }) => !planned);
+    return this.open(round);
   }
 
-  /** Takes the peers of pods that died unasked offline, from this round on. */
-  noteLosses(round: number): void {
-    const { downtimeRounds } = this.experiment.churn;
-    const losses = this.fleet.takeLosses();
-    this.takeDown(new Map(losses.map((loss) => [loss.pod, loss.downtimeRounds ?? downtimeRounds])), round, false);
+  /** Takes the peers of pods that died unasked offline, from this round on. It throws if a death ends the run. */
+  async noteLosses(round: number): Promise<void> {
+    const losses = await this.fleet.takeLosses();
+    const alike = new Map<string, { cause: string; downtimeRounds: number; pods: number[] }>();
+    for (const { pod, cause, downtimeRounds = this.experiment.churn.downtimeRounds } of losses) {
+      const key = `${downtimeRounds} ${cause}`;
+      alike.set(key, { cause, downtimeRounds, pods: [...(alike.get(key)?.pods ?? []), pod] });
+    }
+    for (const { pods, ...fate } of alike.values())
+      await this.happen({ round, kind: 'pod-kill', planned: false, ...fate }, pods);
+    for (const { fatal } of losses) if (fatal) throw fatal;
+  }
+
+  /** Goes through a round of the journal again, without the fleet. Of one that was cut short, only its pods' fate. */
+  replay(round: number, events: readonly ChurnEvent[], wasFinished: boolean): void {
+    for (const event of events) this.apply(event);
+    if (!wasFinished) return;
+    this.open(round);
+    this.takeTurnover();
   }
 
   /** What has changed since the last call. */
@@ -91,29 +116,53 @@ export class Presence {
     return [...contacts];
   }
 
-  private async restorePods(round: number): Promise<void> {
-    const due = [...this.outages].filter(([, outage]) => outage.untilRound <= round).map(([pod]) => pod);
+  private open(round: number): RoundStart {
+    if (this.plan?.round !== round) {
+      this.plan = { round, wanted: this.schedule.at(round) };
+      this.turnover.events.push(...this.plan.wanted.events);
+    }
+    const { wanted } = this.plan;
+    const arriving = this.follow(wanted);
+    const { leaving, erased } = this;
+    this.leaving = [];
+    this.erased = [];
+    return { round, leaving, erased, joining: this.introduce(arriving, round), sides: wanted.sides };
+  }
+
+  private podsDown(isChosen: (outage: Outage) => boolean): number[] {
+    return [...this.outages].filter(([, outage]) => isChosen(outage)).map(([pod]) => pod);
+  }
+
+  private plannedKills(round: number): Map<number, number> {
+    return this.schedule.killsAt(round, new Set(this.podsDown(({ planned }) => planned)));
+  }
+
+  private async restore(round: number, isDue: (outage: Outage) => boolean): Promise<void> {
+    const due = this.podsDown(isDue);
     if (due.length === 0) return;
     const ready = await this.fleet.restore(due);
     for (const planned of [true, false]) {
       const pods = ready.filter((pod) => this.outages.get(pod)?.planned === planned);
-      this.recordPods('pod-return', pods, round, planned);
+      await this.happen({ round, kind: 'pod-return', planned }, pods);
     }
-    for (const pod of ready) this.outages.delete(pod);
   }
 
-  private takeDown(downtimes: ReadonlyMap<number, number>, round: number, planned: boolean): void {
-    if (downtimes.size === 0) return;
-    for (const [pod, downtime] of downtimes) this.outages.set(pod, { untilRound: round + downtime, planned });
-    for (const [peer, pod] of this.deployment.podOf.entries()) if (downtimes.has(pod)) this.depart(peer, true);
-    this.recordPods('pod-kill', [...downtimes.keys()], round, planned);
-  }
-
-  private recordPods(kind: ChurnEvent['kind'], pods: readonly number[], round: number, planned: boolean): void {
+  private async happen(what: Omit<ChurnEvent, 'peers' | 'pods'>, pods: readonly number[]): Promise<void> {
     if (pods.length === 0) return;
     const affected = new Set(pods);
     const peers = this.deployment.podOf.filter((pod) => affected.has(pod)).length;
-    this.turnover.events.push({ round, kind, planned, peers, pods: pods.toSorted((a, b) => a - b) });
+    const event = { ...what, peers, pods: pods.toSorted((a, b) => a - b) };
+    await this.record(event);
+    this.apply(event);
+  }
+
+  private apply({ round, kind, planned, pods, downtimeRounds = 0 }: ChurnEvent): void {
+    if (kind === 'pod-return') for (const pod of pods) this.outages.delete(pod);
+    if (kind !== 'pod-kill') return;
+    const downtimes = planned ? this.plannedKills(round) : new Map(pods.map((pod) => [pod, downtimeRounds]));
+    if (planned) this.lastPlannedKill = round;
+    for (const [pod, downtime] of downtimes) this.outages.set(pod, { untilRound: round + downtime, planned });
+    for (const [peer, pod] of this.deployment.podOf.entries()) if (downtimes.has(pod)) this.depart(peer, true);
   }
 
   private depart(peer: number, losesState: boolean): void {

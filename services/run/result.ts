@@ -62,6 +62,13 @@ export interface RecordedEvent extends ChurnEvent {
   repair: Recovery | null;
 }
 
+/** A fault of the testbed that the run went on through. The peers' time stood still meanwhile. */
+export interface Incident {
+  round: number;
+  kind: 'nats-restart' | 'nats-outage' | 'orchestrator-restart';
+  text: string;
+}
+
 /** From, to, and the similarity of the two. */
 export type OverlayLink = [number, number, number];
 
@@ -109,6 +116,7 @@ export interface Result {
   /** Empty unless the last round finished. */
   breakdown: Breakdown;
   events: RecordedEvent[];
+  incidents: Incident[];
   /** Whether the machines, and not the experiment, may have shaped the numbers. */
   testbed: { overloaded: boolean; warnings: string[] };
   timing: { totalSeconds: number; protocolSeconds: number; evaluationSeconds: number };

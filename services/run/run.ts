@@ -1,26 +1,37 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Inputs } from '../data/inputs.js';
 import { breakdownOf } from '../evaluation/breakdown.js';
 import { type Evaluation, Evaluator } from '../evaluation/evaluator.js';
 import { NOT_EVALUATED } from '../evaluation/quality.js';
 import { qualityOf } from '../evaluation/scores.js';
+import { type Clock, realClock, sleep } from '../foundation/clock.js';
+import { OutOfMemoryError } from '../foundation/memory.js';
 import { Mutex } from '../foundation/mutex.js';
 import type { Answer } from '../host/contract.js';
 import type { Guard } from '../host/plugins/guard.js';
 import type { Registry } from '../host/plugins/registry.js';
 import type { Recommender } from '../recommender/recommender.js';
+import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import type { Experiment } from '../scenario/schema.js';
 import { isEvaluated, isRanked } from './cadence.js';
 import { planDeployment } from './deployment.js';
 import { describeData, describeDegrees, MAX_PICTURED_PEERS, pictureOverlay } from './describe.js';
 import { answerPages, type Deployment, type Fleet } from './fleet.js';
-import type { Entry } from './journal.js';
+import { type Entry, foldSummary } from './journal.js';
 import { pacedBy } from './pace.js';
 import { Presence } from './presence.js';
 import type { BackendName, Result, Round } from './result.js';
 import { trafficOf } from './traffic.js';
 
 const MAX_WARNINGS = 20;
+/** Pods that all die in the same round so often are dying of it. */
+const MAX_ATTEMPTS_AT_ROUND = 3;
+
+/** What an orchestrator that died has left of a run. */
+export interface History {
+  readonly entries: readonly Entry[];
+  /** All that was given to `record` as `probes`. */
+  readonly probes: AsyncIterable<readonly number[]>;
+}
 
 export interface RunContext {
   readonly experiment: Experiment;
@@ -33,8 +44,14 @@ export interface RunContext {
   readonly signal?: AbortSignal;
   /** For the plug-ins that also run here, in the yardsticks. */
   readonly guard?: Guard;
-  /** The run goes on once the entry is safe. */
-  record(entry: Entry): void | Promise<void>;
+  /** Paces the rounds. */
+  readonly clock?: Clock;
+  /** To go on from, on pods that still hold the run. */
+  readonly history?: History;
+  /** Hears how slow work is getting on. */
+  notify?(line: string): void;
+  /** The run goes on once the entry is safe. A round comes with its probes, which only resuming needs. */
+  record(entry: Entry, probes?: readonly (readonly number[])[]): void | Promise<void>;
 }
 
 /** The round loop of every back end. It outlives its rounds, so that its peers can still be asked to recommend. */
@@ -49,26 +66,42 @@ export class Run {
   private readonly deployment: Deployment;
   private readonly seconds = { protocolSeconds: 0, evaluationSeconds: 0 };
   private readonly warnings: string[] = [];
+  private secondsBeforeResuming = 0;
 
   constructor(readonly context: RunContext) {
-    const { experiment, inputs, fleet, registry, guard, signal } = context;
+    const { experiment, inputs, fleet, registry, guard, signal, notify, record } = context;
     this.recommender = registry.recommender({ ...experiment, scale: inputs.dataset.scale });
     const threshold = typeof experiment.protocol.threshold === 'number' ? experiment.protocol.threshold : undefined;
-    const parts = { recommender: this.recommender, threshold, pace: pacedBy(guard, signal) };
+    const parts = { recommender: this.recommender, threshold, pace: pacedBy(guard, signal, notify) };
     this.evaluator = new Evaluator(experiment, inputs.dataset, parts);
     this.deployment = planDeployment(experiment, inputs, this.evaluator.tracked);
-    this.presence = new Presence(experiment, this.deployment, inputs.trace, fleet);
+    this.presence = new Presence(experiment, this.deployment, inputs.trace, fleet, (event) =>
+      record({ events: [event] }),
+    );
+  }
+
+  private get nextRound(): number {
+    return (this.latest?.round ?? 0) + 1;
   }
 
   /** Plays every round. It throws what ended the run early. */
   async execute(): Promise<void> {
-    const { experiment, signal } = this.context;
-    const topology = await this.prepare();
-    for (let round = 1; round <= experiment.rounds; round++) {
+    try {
+      await this.playRounds();
+    } catch (error) {
+      if (error instanceof OutOfMemoryError) await this.context.record({ summary: this.warn([error.message]) });
+      throw error;
+    }
+  }
+
+  private async playRounds(): Promise<void> {
+    const { experiment, signal, history, clock = realClock } = this.context;
+    const topology = await (history ? this.resume(history) : this.prepare());
+    for (let round = this.nextRound; round <= experiment.rounds; round++) {
       signal?.throwIfAborted();
-      const dueMs = performance.now() + 1000 * experiment.roundSeconds;
+      const dueMs = clock.nowMs() + 1000 * experiment.roundSeconds;
       await this.mutex.run(() => this.playRound(round));
-      if (dueMs > performance.now()) await sleep(dueMs - performance.now(), undefined, { signal });
+      if (dueMs > clock.nowMs()) await sleep(clock, dueMs - clock.nowMs(), signal);
     }
     const after = await this.mutex.run(() => this.pictureLinks());
     await this.context.record({ summary: { topology: { ...topology, after }, timing: this.timing() } });
@@ -88,27 +121,67 @@ export class Run {
     return topology;
   }
 
+  private async resume({ entries, probes }: History): Promise<NonNullable<Result['topology']>> {
+    const { presence, evaluator } = this;
+    let events: ChurnEvent[] = [];
+    for (const { round, events: more = [] } of entries) {
+      events.push(...more);
+      if (round === undefined) continue;
+      presence.replay(round.round, events, true);
+      evaluator.attend(round.round, presence.onlinePeers());
+      this.latest = round;
+      events = [];
+    }
+    presence.replay(this.nextRound, events, false);
+    for await (const pairs of probes) evaluator.recordProbes(pairs);
+    const { topology, testbed, timing } = foldSummary(entries);
+    const { totalSeconds, ...seconds } = timing;
+    this.secondsBeforeResuming = totalSeconds;
+    Object.assign(this.seconds, seconds);
+    this.warnings.push(...testbed.warnings);
+    await this.context.fleet.attach?.(this.deployment, presence.livePods, this.nextRound);
+    return topology as NonNullable<Result['topology']>;
+  }
+
+  /** A round that no pod lives through has measured nothing, and is played again once pods are back. */
   private async playRound(round: number): Promise<void> {
+    for (let attempt = 1; !(await this.attemptRound(round)); attempt++) {
+      if (attempt === MAX_ATTEMPTS_AT_ROUND)
+        throw new Error(`every peer pod died in round ${round}, ${attempt} times over`);
+    }
+  }
+
+  private async attemptRound(round: number): Promise<boolean> {
     const { presence, context } = this;
     const start = await presence.beginRound(round);
     const actors = presence.onlinePeers();
     this.evaluator.attend(round, actors);
     const outcome = await this.timed('protocolSeconds', () => context.fleet.runRound(start, actors));
-    presence.noteLosses(round);
+    if (outcome.incidents.length > 0)
+      await context.record({ incidents: outcome.incidents.map((incident) => ({ round, ...incident })) });
+    await presence.noteLosses(round);
+    const probes = outcome.reports.map((report) => report.probes);
     const evaluation = await this.timed('evaluationSeconds', () => {
-      for (const { probes } of outcome.reports) this.evaluator.recordProbes(probes);
+      for (const pairs of probes) this.evaluator.recordProbes(pairs);
       return this.evaluate(round);
     });
+    if (presence.isDeserted) return false;
     const quality = evaluation ? qualityOf(evaluation.scores, evaluation.scope) : NOT_EVALUATED;
     const isLast = evaluation && round === context.experiment.rounds;
     const breakdown = isLast ? { breakdown: breakdownOf(evaluation, context.inputs.dataset.train, undefined) } : {};
     const { joined, left, events } = presence.takeTurnover();
-    const attendance = { online: presence.onlinePeers().length, podsOnline: presence.podsOnline, joined, left };
+    const attendance = { online: presence.onlinePeers().length, podsOnline: presence.livePods.length, joined, left };
     this.latest = { round, ...attendance, ...quality, ...trafficOf(outcome, actors.length, this.latest) };
-    const warnings = outcome.warnings.slice(0, MAX_WARNINGS - this.warnings.length);
-    this.warnings.push(...warnings.map((warning) => `round ${round}: ${warning}`));
-    const testbed = warnings.length > 0 ? { testbed: { overloaded: true, warnings: [...this.warnings] } } : {};
-    await context.record({ round: this.latest, events, summary: { timing: this.timing(), ...testbed, ...breakdown } });
+    const summary = { timing: this.timing(), ...this.warn(outcome.warnings, round), ...breakdown };
+    await context.record({ round: this.latest, events, summary }, probes);
+    return true;
+  }
+
+  /** The part of a summary that these signs of overload change. */
+  private warn(signs: readonly string[], round = this.nextRound): Entry['summary'] {
+    const kept = signs.slice(0, MAX_WARNINGS - this.warnings.length);
+    this.warnings.push(...kept.map((sign) => `round ${round}: ${sign}`));
+    return kept.length > 0 ? { testbed: { overloaded: true, warnings: [...this.warnings] } } : {};
   }
 
   private async evaluate(round: number): Promise<Evaluation | undefined> {
@@ -119,7 +192,7 @@ export class Run {
     for await (const page of answerPages(context.fleet, evaluator.questions(presence.online, withLists))) {
       answers.push(...page);
     }
-    presence.noteLosses(round);
+    await presence.noteLosses(round);
     return evaluator.score(presence.online, answers, withLists);
   }
 
@@ -141,6 +214,9 @@ export class Run {
   }
 
   private timing(): Result['timing'] {
-    return { totalSeconds: (performance.now() - this.context.startedMs) / 1000, ...this.seconds };
+    return {
+      totalSeconds: this.secondsBeforeResuming + (performance.now() - this.context.startedMs) / 1000,
+      ...this.seconds,
+    };
   }
 }

@@ -1,4 +1,6 @@
+import { pino } from 'pino';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { blobsOn } from '../../services/backends/pods/control/blob-store.js';
 import { Bus } from '../../services/backends/pods/control/bus.js';
 import { startLocalNats } from '../../services/backends/pods/launch/local-nats.js';
 import { readInputs } from '../../services/data/read-inputs.js';
@@ -17,8 +19,11 @@ async function queueOfTwo() {
   const nats = await startLocalNats();
   const bus = await Bus.connect(nats);
   onTestFinished(() => bus.connection.close().finally(nats.stop));
-  const archive = await Archive.recover(new RunStore(bus));
-  const scheduler = new Scheduler(new RunExecutor(undefined, archive, new Registry()), archive, 2, undefined);
+  const archive = await Archive.recover(new RunStore(blobsOn(bus)));
+  const scheduler = new Scheduler(new RunExecutor(undefined, archive, new Registry()), archive, {
+    pods: 2,
+    log: pino({ enabled: false }),
+  });
   const experiment = scheduler.resolve({ data: { users: 20 } });
   const submission = encodeSubmission({ experiment, inputs: await readInputs(experiment) });
   for (const id of ['first', 'second', 'first']) await scheduler.submit(id, 'user', submission);
@@ -35,10 +40,7 @@ describe('stopping a queued run', () => {
       false,
     ]);
     const recovered = await Archive.recover(archive.store);
-    expect(recovered.list().map(({ id, state }) => `${id} ${state}`)).toEqual([
-      'first interrupted',
-      'second interrupted',
-    ]);
+    expect(recovered.list().map(({ id, state }) => `${id} ${state}`)).toEqual(['first running', 'second interrupted']);
   });
 
   it('ends it even when that cannot be stored', async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { GrpcLink } from '../../services/backends/pods/peer/link.js';
 import { Switchboard } from '../../services/backends/pods/peer/switchboard.js';
 
 const member = (pod, incarnation) => ({ pod, incarnation, address: '127.0.0.1:1' });
@@ -6,7 +7,7 @@ const batch = (changes) => ({ run: 'run', pod: 1, incarnation: 'b', epoch: 5, en
 
 /** Pod 0 of three, in epoch 5, with pod 2 dead. It never flushes, so it dials nothing. */
 function switchboard() {
-  const board = new Switchboard('run', member(0, 'a'), [0, 1, 2], 'token');
+  const board = new Switchboard('run', member(0, 'a'), [0, 1, 2], (target) => new GrpcLink(target, 'token'));
   board.openEpoch(5, [member(0, 'a'), member(1, 'b')]);
   onTestFinished(() => board.close());
   return board;

@@ -55,9 +55,26 @@ readinessProbe:
   timeoutSeconds: 5
 {{- end }}
 
-{{/* Left to itself, V8 sizes its young generation for the node and lets garbage reach four times the live heap. */}}
+{{/* Left to itself, V8 sizes its young generation for the node and lets garbage reach four times the live heap.
+The last flag lets a pod hand memory back as soon as a run has ended. */}}
 {{- define "kindred.heapFlags" -}}
---max-semi-space-size=16, --heap-growing-percent=75
+--max-semi-space-size=16, --heap-growing-percent=75, --expose-gc
+{{- end }}
+
+{{/*
+Tells a process its memory limit, and lets its heap fill that: Node's own choice is half or less. Without a limit,
+Kubernetes gives the node's memory. Takes the component's values.
+*/}}
+{{- define "kindred.memoryEnv" -}}
+- name: KINDRED_MEMORY_MIB
+  valueFrom:
+    resourceFieldRef: { resource: limits.memory, divisor: 1Mi }
+{{- $names := list }}
+{{- range .extraEnv }}{{ $names = append $names .name }}{{ end }}
+{{- if not (has "NODE_OPTIONS" $names) }}
+- name: NODE_OPTIONS
+  value: --max-old-space-size=$(KINDRED_MEMORY_MIB)
+{{- end }}
 {{- end }}
 
 {{/* One variable from the release's Secret. Takes (list $ VARIABLE KEY). */}}

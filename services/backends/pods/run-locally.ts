@@ -1,6 +1,9 @@
+import { realClock } from '../../foundation/clock.js';
 import { InputError } from '../../foundation/input-error.js';
+import { machineBytes } from '../../foundation/memory.js';
 import { guardFor } from '../../host/plugins/guard.js';
 import { type JobRunner, keepJournal, playJob, prepareJob } from '../../run/job.js';
+import { blobsOn } from './control/blob-store.js';
 import { buildOf } from './control/build.js';
 import { Bus } from './control/bus.js';
 import { ControlRpc } from './control/control-rpc.js';
@@ -19,16 +22,24 @@ export const runLocally: JobRunner = async (job, listener = {}) => {
   if (experiment.pods > MAX_LOCAL_PODS) throw new InputError(`pods: --on local starts at most ${MAX_LOCAL_PODS}`);
   const prepared = await prepareJob(job, onNotice);
   const nats = await startLocalNats(onOutput);
-  const rpc = new ControlRpc(await Bus.connect(nats));
-  const killer = new LocalPods(experiment.pods, nats, plugins, onOutput);
+  const bus = await Bus.connect(nats);
+  const rpc = new ControlRpc(bus, blobsOn(bus), realClock);
+  const directory = new Directory(rpc, buildOf(plugins));
+  const keeper = new LocalPods(experiment.pods, nats, plugins, machineBytes() / experiment.pods, onOutput);
   try {
-    const fleet = new NatsFleet({ rpc, directory: new Directory(rpc, buildOf(plugins)), killer }, experiment, signal);
+    const fleet = new NatsFleet(
+      { rpc, directory, keeper },
+      prepared,
+      { run: 'local', term: 0 },
+      { signal, notify: onNotice },
+    );
     return await keepJournal(job, 'local', listener, (record) =>
-      playJob(prepared, { fleet, on: 'local', signal, guard: guardFor(plugins), record }),
+      playJob(prepared, { fleet, on: 'local', signal, guard: guardFor(plugins), notify: onNotice, record }),
     );
   } finally {
-    killer.stop();
-    await rpc.bus.connection.close();
+    directory.close();
+    keeper.stop();
+    await bus.connection.close();
     nats.stop();
   }
 };

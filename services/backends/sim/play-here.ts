@@ -21,7 +21,7 @@ export async function playHere(
   try {
     const prepared = await prepareJob(job, onNotice);
     const fleet = new SimulatedFleet(job.experiment, prepared.registry, guard, signal);
-    return await playJob(prepared, { fleet, on: 'sim', guard, signal, record });
+    return await playJob(prepared, { fleet, on: 'sim', guard, signal, notify: onNotice, record });
   } catch (error) {
     throw error instanceof InputError ? error : new Error(stackOf(error));
   }

@@ -34,7 +34,7 @@ export class SimulatedFleet implements Fleet {
 
   async kill(): Promise<void> {}
 
-  takeLosses(): PodLoss[] {
+  async takeLosses(): Promise<PodLoss[]> {
     return [];
   }
 
@@ -50,7 +50,7 @@ export class SimulatedFleet implements Fleet {
       while (host.nextDueMs() < Infinity) host.advance(Infinity, 2 ** 20);
       host.endSearches();
     });
-    return { reports: [guard(() => host.endRound())], complete: true, warnings: [] };
+    return { reports: [guard(() => host.endRound())], complete: true, warnings: [], incidents: [] };
   }
 
   async ask(questions: readonly Question[]): Promise<Answer[]> {

@@ -14,6 +14,9 @@ export interface ChurnEvent {
   planned: boolean;
   peers: number;
   pods: number[];
+  /** For an unplanned pod kill: words that complete "the pod …", and how long its peers were to stay offline. */
+  cause?: string;
+  downtimeRounds?: number;
 }
 
 /** What the experiment wants of one round, pods aside. */

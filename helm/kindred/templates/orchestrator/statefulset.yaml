@@ -41,6 +41,7 @@ spec:
             - name: KINDRED_DEMO
               value: /etc/kindred/demo/experiment.json
             {{- end }}
+            {{- include "kindred.memoryEnv" .Values.orchestrator | nindent 12 }}
             {{- with .Values.orchestrator.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}

@@ -35,6 +35,9 @@ spec:
               valueFrom: { fieldRef: { fieldPath: metadata.name } }
             - name: KINDRED_POD_IP
               valueFrom: { fieldRef: { fieldPath: status.podIP } }
+            - name: KINDRED_POD_UID
+              valueFrom: { fieldRef: { fieldPath: metadata.uid } }
+            {{- include "kindred.memoryEnv" .Values.peer | nindent 12 }}
             {{- with .Values.peer.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}

@@ -1,5 +1,6 @@
 import { type JetStreamManager, NatsError, StorageType, type StoredMsg } from 'nats';
 import type { Bus } from './bus.js';
+import type { Blobs, OpenBlobs } from './transport.js';
 
 /** Below NATS's limit of 1 MiB a message. */
 const CHUNK_BYTES = 2 ** 19;
@@ -13,11 +14,15 @@ function unless(code: number): (error: unknown) => undefined {
   };
 }
 
+export function blobsOn(bus: Bus): OpenBlobs {
+  return (name) => new BlobStore(bus, name);
+}
+
 /**
- * Values of any size in a JetStream stream, under dotted keys. Every call can be repeated. NATS's own object store
- * frees space by filtered purges, which NATS 2.9 never takes off its count, so a volume would fill with nothing.
+ * Blobs in a JetStream stream. NATS's own object store frees space by filtered purges, which NATS 2.9 never takes off
+ * its count, so a volume would fill with nothing.
  */
-export class BlobStore {
+export class BlobStore implements Blobs {
   private readonly stream: string;
   private readonly prefix: string;
   private manager: JetStreamManager | undefined;
@@ -53,12 +58,10 @@ export class BlobStore {
     return Buffer.concat(chunks);
   }
 
-  /** The keys that match a pattern, in which `*` stands for one part. */
   async keys(pattern: string): Promise<string[]> {
     return (await this.chunks(`${pattern}.0`)).map((chunk) => chunk.slice(0, -'.0'.length));
   }
 
-  /** Deletes a key and all keys below it. */
   async delete(key: string): Promise<void> {
     for (const chunk of await this.chunks(`${key}.>`)) {
       await this.call(async ({ streams }) => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, Events, type NatsConnection, NatsError } from 'nats';
 import { messageOf } from '../../../foundation/input-error.js';
+import { describeOutage, type Outage, type Transport } from './transport.js';
 
 const RETRY_MS = 200;
 /** How long NATS may be away before the work that needs it fails. */
@@ -23,8 +24,11 @@ export class VolumeFullError extends Error {
 }
 
 /** A connection to NATS that reconnects for as long as it takes. */
-export class Bus {
-  connected = true;
+export class Bus implements Transport {
+  isConnected = true;
+  readonly outages: Outage[] = [];
+  /** Hears of an outage as it begins, and again when it is over. */
+  onOutage: ((account: string) => void) | undefined;
 
   private constructor(
     readonly connection: NatsConnection,
@@ -50,8 +54,26 @@ export class Bus {
     return new Bus(connection, scope);
   }
 
-  subject(...tokens: (string | number)[]): string {
-    return ['kindred', this.scope, ...tokens].join('.');
+  get isClosed(): boolean {
+    return this.connection.isClosed();
+  }
+
+  subject(name: string): string {
+    return `kindred.${this.scope}.${name}`;
+  }
+
+  publish(subject: string, bytes: Uint8Array): void {
+    this.connection.publish(this.subject(subject), bytes);
+  }
+
+  subscribe(subject: string, listener: Parameters<Transport['subscribe']>[1]): void {
+    this.connection.subscribe(this.subject(subject), {
+      callback: (error, message) => void (error || listener(message.data, (bytes) => message.respond(bytes))),
+    });
+  }
+
+  async request(subject: string, bytes: Uint8Array, timeout: number): Promise<Uint8Array | undefined> {
+    return (await this.connection.request(this.subject(subject), bytes, { timeout }).catch(() => undefined))?.data;
   }
 
   /** Repeats an idempotent JetStream task through a restart of the server. */
@@ -63,7 +85,7 @@ export class Bus {
       } catch (error) {
         if (error instanceof NatsError && FULL_CODES.includes(error.api_error?.err_code ?? 0))
           throw new VolumeFullError();
-        if (performance.now() > giveUpAtMs || this.connection.isClosed()) {
+        if (performance.now() > giveUpAtMs || this.isClosed) {
           throw new Error(`NATS is not answering: ${messageOf(error)}`);
         }
         await sleep(RETRY_MS);
@@ -72,9 +94,20 @@ export class Bus {
   }
 
   private async followStatus(): Promise<void> {
+    let [server, lostAtMs] = [this.connection.info?.server_id, 0];
     for await (const { type } of this.connection.status()) {
-      if (type === Events.Disconnect) this.connected = false;
-      if (type === Events.Reconnect) this.connected = true;
+      if (type === Events.Disconnect && this.isConnected) {
+        this.isConnected = false;
+        lostAtMs = performance.now();
+        this.onOutage?.('NATS is out of reach');
+      } else if (type === Events.Reconnect) {
+        const wasRestart = this.connection.info?.server_id !== server;
+        const outage = { seconds: (performance.now() - lostAtMs) / 1000, wasRestart };
+        server = this.connection.info?.server_id;
+        this.isConnected = true;
+        this.outages.push(outage);
+        this.onOutage?.(describeOutage(outage));
+      }
     }
   }
 }

@@ -4,6 +4,8 @@ import type { Patience } from '../../../host/network/link-conditions.js';
 import { protoCodec } from '../../../wire/codec.js';
 
 export const HEARTBEAT_MS = 500;
+/** How long a pod's peers go on after it has answered a poll. */
+export const LEASE_MS = 500;
 /** Long, so that a busy processor does not look like a dead peer. Idle waiting is skipped, so it costs no time. */
 export const REAL_PATIENCE: Patience = { floorMs: 2000, perHopMs: 2000 };
 
@@ -16,10 +18,15 @@ export interface Heartbeat {
   readonly startedAtMs: number;
   /** Its version and plug-ins. */
   readonly build: string;
+  /** Kubernetes's id of the pod, or the id of the local process. */
+  readonly uid: string;
+  /** What it may fill. */
+  readonly memoryBytes: number;
 }
 
 export interface Parcel {
   readonly run: string;
+  readonly term: number;
   readonly sequence: number;
   readonly content?: Uint8Array;
   readonly blobDigest?: string;
@@ -51,6 +58,23 @@ export interface Command {
   readonly settle?: object;
   readonly endRound?: object;
   readonly ask?: { readonly questions: readonly Question[] };
+  /** Asks how far the pod has got in the run, for an orchestrator that takes it over. */
+  readonly attach?: object;
+  /** Ends the run in the pod, and frees its memory. */
+  readonly release?: object;
+}
+
+/** How far a pod has got in a run. */
+export interface Standing {
+  /** Of its last step; 0 before the first. */
+  readonly epoch: number;
+  readonly skipMs: number;
+  /** The pods of that epoch. */
+  readonly roster: readonly number[];
+  /** The last round that it began, the peers that have acted in it, and whether it has ended it. */
+  readonly round: number;
+  readonly acted: readonly number[];
+  readonly hasEnded: boolean;
 }
 
 /** A pod's part in the current epoch. */
@@ -67,6 +91,10 @@ export interface Activity {
 export interface Reply {
   /** The stack of what a plug-in or the pod threw. */
   readonly fault?: string;
+  /** What the pod ran out of. */
+  readonly shortage?: string;
+  /** Absent if the pod does not hold the run. */
+  readonly standing?: Standing | null;
   readonly activity?: Activity;
   readonly report?: RoundReport;
   readonly answers?: readonly Answer[];

@@ -2,9 +2,12 @@
 import { createServer } from 'node:http';
 import { pino } from 'pino';
 import { collectDefaultMetrics, register } from 'prom-client';
+import { MIB, machineBytes } from '../../../foundation/memory.js';
 import { Bus } from './bus.js';
 
 const METRICS_PORT = 9100;
+/** Node counts this interval into every reading of lag. At its default of 10 ms, idle pods keep a node busy. */
+export const LAG_SAMPLING_MS = 50;
 
 export const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
 
@@ -16,6 +19,11 @@ export function requiredVariable(name: string): string {
 
 export function pluginPaths(): string[] {
   return (process.env.KINDRED_PLUGINS ?? '').split(',').filter(Boolean);
+}
+
+/** The limit that the chart gives this container, or a local pod's share of the machine. */
+export function memoryLimitBytes(): number {
+  return Number(process.env.KINDRED_MEMORY_MIB) * MIB || machineBytes();
 }
 
 /** A process whose connection is closed for good, as by a changed password, exits so that it is restarted. */
@@ -35,8 +43,7 @@ export async function connectBus(): Promise<Bus> {
 }
 
 export function serveMetrics(isReady: () => boolean): void {
-  // At the default of 10 ms, the lag monitor alone keeps a node with many idle pods busy.
-  collectDefaultMetrics({ eventLoopMonitoringPrecision: 50 });
+  collectDefaultMetrics({ eventLoopMonitoringPrecision: LAG_SAMPLING_MS });
   createServer(async ({ url }, response) => {
     if (url === '/metrics') response.setHeader('Content-Type', register.contentType).end(await register.metrics());
     else if (url === '/healthz') response.end();

@@ -1,9 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { Cancel } from '../../../foundation/clock.js';
 import type { ControlRpc } from '../control/control-rpc.js';
 import { HEARTBEAT_MS, type Heartbeat } from '../control/messages.js';
 
-const SILENT_BEATS = 8000 / HEARTBEAT_MS;
-const POLL_MS = 20;
+export const SILENCE_MS = 8000;
+const SILENT_BEATS = SILENCE_MS / HEARTBEAT_MS;
+const FRESH_BEATS = 2;
 
 interface Listing {
   readonly heartbeat: Heartbeat;
@@ -15,20 +16,32 @@ interface Listing {
 /** Which incarnation of each pod is alive, as its heartbeats tell. */
 export class Directory {
   private readonly listings = new Map<number, Listing>();
+  private cancelTick: Cancel | undefined;
 
-  constructor(rpc: ControlRpc, build: string) {
-    rpc.onHeartbeat((heartbeat) => heartbeat.build === build && this.hear(heartbeat));
-    // Ticks and not time, and only while connected: neither a stall here nor an outage of NATS kills a pod.
-    const ticker = setInterval(() => {
-      for (const listing of this.listings.values())
-        listing.missedBeats = rpc.bus.connected ? listing.missedBeats + 1 : 0;
-    }, HEARTBEAT_MS);
-    void rpc.bus.connection.closed().then(() => clearInterval(ticker));
+  constructor(
+    private readonly rpc: ControlRpc,
+    readonly build: string,
+    /** Hears what became of a pod, as words that complete "the pod …". */
+    private readonly onChange: (pod: number, change: string) => void = () => {},
+  ) {
+    rpc.onHeartbeat((heartbeat) => this.hear(heartbeat));
+    this.tick();
   }
 
+  /** A pod of another build counts as absent. */
   alive(pod: number): Heartbeat | undefined {
+    const heartbeat = this.heard(pod);
+    return heartbeat?.build === this.build ? heartbeat : undefined;
+  }
+
+  heard(pod: number): Heartbeat | undefined {
     const listing = this.listings.get(pod);
     return listing && listing.missedBeats < SILENT_BEATS && !listing.condemned ? listing.heartbeat : undefined;
+  }
+
+  /** Alive, and not about to be given up. */
+  isReady(pod: number): boolean {
+    return this.alive(pod) !== undefined && (this.listings.get(pod) as Listing).missedBeats <= FRESH_BEATS;
   }
 
   condemn(pod: number): void {
@@ -36,25 +49,31 @@ export class Directory {
     if (listing) listing.condemned = true;
   }
 
-  /** Waits for a fresh heartbeat from each of these pods, and returns those that gave none in time. */
-  async awaitPods(pods: readonly number[], withinMs: number, signal: AbortSignal | undefined): Promise<number[]> {
-    const untilMs = performance.now() + withinMs;
-    const isMissing = (pod: number): boolean => !this.alive(pod) || (this.listings.get(pod) as Listing).missedBeats > 2;
-    while (pods.some(isMissing) && performance.now() < untilMs) await sleep(POLL_MS, undefined, { signal });
-    return pods.filter(isMissing);
+  close(): void {
+    this.cancelTick?.();
+  }
+
+  /** Ticks and not time, and only while connected: neither a stall here nor an outage of NATS kills a pod. */
+  private tick(): void {
+    const { transport, clock } = this.rpc;
+    for (const [pod, listing] of this.listings) {
+      if (transport.isConnected) listing.missedBeats++;
+      else if (listing.missedBeats < SILENT_BEATS) listing.missedBeats = 0;
+      if (transport.isConnected && listing.missedBeats === SILENT_BEATS) this.onChange(pod, 'fell silent');
+    }
+    this.cancelTick = clock.after(HEARTBEAT_MS, () => this.tick());
   }
 
   private hear(heartbeat: Heartbeat): void {
     const listing = this.listings.get(heartbeat.pod);
+    const wasSilent = listing === undefined || listing.missedBeats >= SILENT_BEATS;
     if (listing?.heartbeat.incarnation === heartbeat.incarnation) {
       listing.missedBeats = 0;
-    } else if (
-      !listing ||
-      heartbeat.startedAtMs > listing.heartbeat.startedAtMs ||
-      listing.missedBeats >= SILENT_BEATS
-    ) {
+      if (wasSilent) this.onChange(heartbeat.pod, 'is heard again');
+    } else if (wasSilent || heartbeat.startedAtMs > listing.heartbeat.startedAtMs) {
       // A pod that was deleted by force can outlive the start of its replacement, which then wins.
       this.listings.set(heartbeat.pod, { heartbeat, missedBeats: 0, condemned: false });
+      this.onChange(heartbeat.pod, listing ? 'was replaced' : 'is heard');
     }
   }
 }

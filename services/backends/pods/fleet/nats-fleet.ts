@@ -1,12 +1,16 @@
+import { OutOfMemoryError } from '../../../foundation/memory.js';
 import { range } from '../../../foundation/range.js';
 import { type Answer, DROP_REASONS, type Question, type RoundReport, type RoundStart } from '../../../host/contract.js';
+import type { Registry } from '../../../host/plugins/registry.js';
+import { hopsOf } from '../../../host/role.js';
 import type { Deployment, Fleet, PodLoss, RoundOutcome } from '../../../run/fleet.js';
+import { protocolsOf } from '../../../scenario/roles.js';
 import type { Experiment } from '../../../scenario/schema.js';
-import type { ControlRpc } from '../control/control-rpc.js';
-import { type Command, REAL_PATIENCE } from '../control/messages.js';
-import type { PodKiller } from '../launch/pod-killer.js';
-import type { Directory } from './directory.js';
-import { Membership } from './membership.js';
+import { type Command, REAL_PATIENCE, type Standing } from '../control/messages.js';
+import { describeOutage } from '../control/transport.js';
+import { type Mandate, Membership, type Pods } from './membership.js';
+import { awaitPods, explainAbsence, inquest, type Wait } from './roll-call.js';
+import { Takeover } from './takeover.js';
 import { type WaveOutcome, Waves } from './waves.js';
 
 const START_LIMIT_MS = 120_000;
@@ -17,38 +21,56 @@ const FIRST_WAVE = 32;
 const WAVE_BUSY_MS = 500;
 const MAX_WAVE_GROWTH = 3;
 
-export interface Pods {
-  readonly rpc: ControlRpc;
-  readonly directory: Directory;
-  readonly killer: PodKiller;
-}
-
 /** Peer pods, as local processes or on Kubernetes, driven through NATS. */
 export class NatsFleet implements Fleet {
   /** The downtime that `kindred chaos` asked for, by the pod that it is about to kill. */
   readonly requestedDowntimes = new Map<number, number>();
+  private readonly experiment: Experiment;
   private readonly membership: Membership;
   private readonly waves: Waves;
   private readonly overdue = new Set<number>();
   private deployment!: Deployment;
   private waveSize: number;
+  private outagesSeen: number;
+  /** Until the round that was taken over has been played. */
+  private takeover: Takeover | undefined;
+  private goneAtTakeover: number[] = [];
 
   constructor(
     private readonly pods: Pods,
-    private readonly experiment: Experiment,
-    private readonly signal: AbortSignal | undefined,
+    { experiment, registry }: { experiment: Experiment; registry: Registry },
+    mandate: Mandate,
+    private readonly listener: Omit<Wait, 'withinMs'> = {},
   ) {
-    this.membership = new Membership(pods.rpc, pods.directory, signal);
-    this.waves = new Waves(this.membership, experiment);
+    const hops = protocolsOf(experiment).map((settings) => hopsOf(registry.get('protocol', settings.name), settings));
+    this.experiment = experiment;
+    this.membership = new Membership(pods, mandate, listener.signal);
+    this.waves = new Waves(this.membership, experiment, Math.max(...hops), pods.rpc.clock);
     this.waveSize = experiment.searchesInFlight === 'auto' ? FIRST_WAVE : experiment.searchesInFlight;
+    this.outagesSeen = pods.rpc.transport.outages.length;
   }
 
   async load(deployment: Deployment): Promise<void> {
     this.deployment = deployment;
     await this.pods.rpc.blobs.clear();
     const missing = await this.enlist(range(this.experiment.pods), START_LIMIT_MS);
-    if (missing.length > 0)
-      throw new Error(`peer pods ${missing.join(', ')} did not start within ${START_LIMIT_MS / 1000} s`);
+    if (missing.length > 0) await this.giveUpOn(missing);
+  }
+
+  async attach(deployment: Deployment, pods: readonly number[], round: number): Promise<void> {
+    this.deployment = deployment;
+    await awaitPods(this.pods, pods, { ...this.listener, withinMs: RETURN_LIMIT_MS });
+    const standings = await Promise.all(pods.map((pod) => this.membership.adopt(pod)));
+    const takeover = new Takeover(new Map(standings.flatMap((it, place) => (it ? [[pods[place], it]] : []))), round);
+    this.goneAtTakeover = pods.filter((pod) => !takeover.keeps(pod));
+    for (const pod of this.goneAtTakeover) this.membership.dismiss(pod);
+    if (takeover.furthest) this.waves.continueFrom(takeover.furthest);
+    this.takeover = takeover.isUnderway ? takeover : undefined;
+  }
+
+  /** Frees the pods of this run's peers. */
+  release(): Promise<void> {
+    return this.membership.release(range(this.experiment.pods));
   }
 
   async kill(pods: readonly number[]): Promise<void> {
@@ -56,22 +78,32 @@ export class NatsFleet implements Fleet {
       this.membership.dismiss(pod);
       this.pods.directory.condemn(pod);
     }
-    await Promise.all(pods.map((pod) => this.pods.killer.kill(pod)));
+    await Promise.all(pods.map((pod) => this.pods.keeper.kill(pod)));
   }
 
-  takeLosses(): PodLoss[] {
-    return this.membership.takeLost().map((pod) => {
+  async takeLosses(): Promise<PodLoss[]> {
+    const gone = this.goneAtTakeover
+      .splice(0)
+      .map((pod) => ({ pod, cause: 'was lost while the orchestrator was away' }));
+    const dead = this.membership.takeLost().map(async (member): Promise<PodLoss> => {
+      const { pod } = member;
+      const { cause, isOutOfMemory } = await inquest(this.pods, member);
       const downtimeRounds = this.requestedDowntimes.get(pod);
       this.requestedDowntimes.delete(pod);
-      return { pod, downtimeRounds };
+      if (!isOutOfMemory) return { pod, cause, downtimeRounds };
+      return { pod, cause, fatal: new OutOfMemoryError(`pod ${pod} ${cause}: ${this.pods.keeper.memoryAdvice}`) };
     });
+    return [...gone, ...(await Promise.all(dead))];
   }
 
   async restore(pods: readonly number[]): Promise<number[]> {
     const isDeserted = this.membership.roster.length === 0;
+    if (isDeserted) this.takeover = undefined;
+    // No pod can join a round that is half played.
+    if (this.takeover) return [];
     const patienceMs = pods.every((pod) => this.overdue.has(pod)) ? 0 : RETURN_LIMIT_MS;
     const missing = await this.enlist(pods, isDeserted ? START_LIMIT_MS : patienceMs);
-    if (this.membership.roster.length === 0) throw new Error(`no peer pod came back within ${START_LIMIT_MS / 1000} s`);
+    if (isDeserted && missing.length === pods.length) await this.giveUpOn(missing);
     for (const pod of pods) {
       this.overdue.delete(pod);
       this.requestedDowntimes.delete(pod);
@@ -81,28 +113,24 @@ export class NatsFleet implements Fleet {
   }
 
   async runRound(start: RoundStart, actors: readonly number[]): Promise<RoundOutcome> {
-    const { membership } = this;
+    const { membership, takeover } = this;
     const deathsBefore = membership.deaths;
-    const waves: WaveOutcome[] = [];
-    for (let first = 0; first === 0 || first < actors.length; ) {
-      const wave = actors.slice(first, first + this.waveSize);
-      const opens = first === 0;
-      first += this.waveSize;
-      const outcome = await this.waves.run((pod) => ({
-        start: opens ? this.startFor(pod, start) : null,
-        actors: wave.filter((peer) => this.podOf(peer) === pod),
-      }));
-      this.resize(wave.length, outcome.busyMs);
-      waves.push(outcome);
-    }
+    this.takeover = undefined;
+    const waves = await (takeover ? this.finishRound(takeover, start, actors) : this.playWaves(start, actors));
     const reports = [...(await membership.tell(() => ({ endRound: {} }))).values()].map(
       ({ report }) => report as RoundReport,
     );
-    const intact = membership.deaths === deathsBefore;
+    const outages = this.pods.rpc.transport.outages.slice(this.outagesSeen);
+    this.outagesSeen += outages.length;
+    const intact = membership.deaths === deathsBefore && (takeover?.isIntact(reports) ?? true);
     return {
       reports,
       complete: intact && waves.every((wave) => wave.lostInTransit === 0),
-      warnings: [...signsOfOverload(waves, reports, intact)],
+      warnings: [...signsOfOverload(waves, reports, intact && outages.length === 0)],
+      incidents: outages.map((outage) => ({
+        kind: outage.wasRestart ? 'nats-restart' : 'nats-outage',
+        text: describeOutage(outage),
+      })),
     };
   }
 
@@ -111,6 +139,31 @@ export class NatsFleet implements Fleet {
       ask: { questions: questions.filter(({ peer }) => this.podOf(peer) === pod) },
     }));
     return [...replies.values()].flatMap((reply) => reply.answers ?? []);
+  }
+
+  /** The first wave opens the round, unless `start` is null. */
+  private async playWaves(start: RoundStart | null, actors: readonly number[]): Promise<WaveOutcome[]> {
+    const waves: WaveOutcome[] = [];
+    for (let first = 0; first === 0 || first < actors.length; ) {
+      const wave = actors.slice(first, first + this.waveSize);
+      const opening = first === 0 ? start : null;
+      first += this.waveSize;
+      const outcome = await this.waves.run((pod) => ({
+        start: opening && this.startFor(pod, opening),
+        actors: wave.filter((peer) => this.podOf(peer) === pod),
+      }));
+      this.resize(wave.length, outcome.busyMs);
+      waves.push(outcome);
+    }
+    return waves;
+  }
+
+  private async finishRound(takeover: Takeover, start: RoundStart, actors: readonly number[]): Promise<WaveOutcome[]> {
+    const cutShort = await this.waves.finish(takeover.furthest as Standing, (pod) =>
+      takeover.hasBegun(pod) ? null : this.startFor(pod, start),
+    );
+    // The time that the pods spent alone is no load.
+    return [{ ...cutShort, busyMs: 0 }, ...(await this.playWaves(null, takeover.yetToAct(actors)))];
   }
 
   private podOf(peer: number): number {
@@ -131,16 +184,22 @@ export class NatsFleet implements Fleet {
 
   /** Loads these pods, also if one dies meanwhile. Returns those that were not ready in time. */
   private async enlist(pods: readonly number[], withinMs: number): Promise<number[]> {
-    const untilMs = performance.now() + withinMs;
+    const { clock } = this.pods.rpc;
+    const untilMs = clock.nowMs() + withinMs;
     let waiting = pods;
     do {
-      const silent = await this.pods.directory.awaitPods(waiting, untilMs - performance.now(), this.signal);
+      const silent = await awaitPods(this.pods, waiting, { ...this.listener, withinMs: untilMs - clock.nowMs() });
       const loaded = await Promise.all(
         waiting.map((pod) => !silent.includes(pod) && this.membership.enlist(pod, this.loadFor(pod))),
       );
       waiting = waiting.filter((_, place) => !loaded[place]);
-    } while (waiting.length > 0 && performance.now() < untilMs);
+    } while (waiting.length > 0 && clock.nowMs() < untilMs);
     return [...waiting];
+  }
+
+  private async giveUpOn(missing: readonly number[]): Promise<never> {
+    const reasons = await explainAbsence(this.pods, missing);
+    throw new Error(`gave up waiting for peer pods after ${START_LIMIT_MS / 1000} s: ${reasons}`);
   }
 
   private loadFor(pod: number): Command {
@@ -153,15 +212,15 @@ export class NatsFleet implements Fleet {
 function* signsOfOverload(
   waves: readonly WaveOutcome[],
   reports: readonly RoundReport[],
-  intact: boolean,
+  undisturbed: boolean,
 ): Generator<string> {
   const lost = waves.reduce((sum, wave) => sum + wave.lostInTransit, 0);
   if (lost > 0) yield `${lost} messages were lost between live pods`;
   const overflowed = reports.reduce((sum, report) => sum + report.dropped[DROP_REASONS.indexOf('overflow')], 0);
   if (overflowed > 0) yield `${overflowed} messages were dropped from full queues`;
   const slowestMs = waves.reduce((most, wave) => Math.max(most, wave.busyMs, wave.stallMs), 0);
-  // Waiting out a dead pod's silence is no stall.
-  if (intact && slowestMs > REAL_PATIENCE.floorMs && reports.some((report) => report.timeouts > 0)) {
+  // Waiting out a dead pod's silence, or an outage of NATS, is no stall.
+  if (undisturbed && slowestMs > REAL_PATIENCE.floorMs && reports.some((report) => report.timeouts > 0)) {
     yield `a pod was held up for ${(slowestMs / 1000).toFixed(1)} s, which may have caused timeouts`;
   }
 }

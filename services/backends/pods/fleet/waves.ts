@@ -1,12 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { type Clock, sleep } from '../../../foundation/clock.js';
 import { replyTimeoutMs } from '../../../host/network/link-conditions.js';
 import { restlessness } from '../../../run/fleet.js';
 import type { Experiment } from '../../../scenario/schema.js';
-import { type Activity, type Command, REAL_PATIENCE, type Step } from '../control/messages.js';
+import { type Activity, type Command, LEASE_MS, REAL_PATIENCE, type Standing, type Step } from '../control/messages.js';
 import type { Membership } from './membership.js';
 
-/** Timers this close together fire in one skip. It is well under a hop's patience, so parents still outlast children. */
-const SKIP_WINDOW_MS = 600;
+/**
+ * Timers this close together fire in one skip. It is well under a hop's patience, so parents still outlast children,
+ * and over a lease, so no timer that a skip is meant for can fire before the skip has reached its pod.
+ */
+const SKIP_WINDOW_MS = LEASE_MS + 100;
 /** Counts that disagree and stand still for this long mean that messages were lost with a stream. */
 const TRANSIT_LIMIT_MS = 5000;
 /** A search may ask, retry and then fetch. */
@@ -44,19 +47,45 @@ export class Waves {
   private readonly deadlineMs: number;
 
   constructor(
-    private readonly membership: Membership,
+    private readonly membership: Pick<Membership, 'tell' | 'roster' | 'version'>,
     private readonly experiment: Experiment,
+    /** How far a search of any of the run's protocols travels. */
+    hops: number,
+    private readonly clock: Clock,
   ) {
-    const { deadlineSeconds, network, protocol } = experiment;
-    this.deadlineMs = 1000 * deadlineSeconds + SEARCH_PHASES * replyTimeoutMs(network, REAL_PATIENCE, protocol.ttl);
+    const { deadlineSeconds, network } = experiment;
+    this.deadlineMs = 1000 * deadlineSeconds + SEARCH_PHASES * replyTimeoutMs(network, REAL_PATIENCE, hops);
   }
 
-  async run(workOf: (pod: number) => Pick<Step, 'start' | 'actors'>): Promise<WaveOutcome> {
+  /** Numbers its epochs on from those of an earlier orchestrator. */
+  continueFrom({ epoch }: Standing): void {
+    this.epoch = epoch;
+  }
+
+  /** Sees the wave of an earlier orchestrator to its end, by repeating its last step without the actors. */
+  finish({ epoch, skipMs }: Standing, startOf: (pod: number) => Step['start']): Promise<WaveOutcome> {
+    const { roster } = this.membership;
+    return this.awaitRest((pod) => ({ step: { epoch, roster, start: startOf(pod), actors: [], skipMs } }));
+  }
+
+  /**
+   * Returns only when no live pod has a message or a timer, and none is in transit between two of them, so the next
+   * wave finds no search of this one. Pods count messages for each epoch, and an epoch is opened only at such a rest or
+   * with nothing left but timers, which a skip then fires on all pods together. A dead pod's counts are left out, and a
+   * gap that stands still is written off as lost and fenced off with its epoch. Every poll spends some of the deadline,
+   * so it always returns or throws.
+   */
+  run(workOf: (pod: number) => Pick<Step, 'start' | 'actors'>): Promise<WaveOutcome> {
+    return this.awaitRest(this.step((pod) => ({ ...workOf(pod), skipMs: 0 })));
+  }
+
+  private async awaitRest(first: (pod: number) => Command): Promise<WaveOutcome> {
+    const { clock } = this;
     let [busyMs, stallMs, lostInTransit, spentMs] = [0, 0, 0, 0];
     let standstill = { state: '', sinceMs: 0 };
-    let command = this.step((pod) => ({ ...workOf(pod), skipMs: 0 }));
+    let command = first;
     while (spentMs < this.deadlineMs) {
-      const polledAtMs = performance.now();
+      const polledAtMs = clock.nowMs();
       const activities = new Map(
         [...(await this.membership.tell(command))].map(([pod, reply]) => [pod, reply.activity as Activity]),
       );
@@ -65,8 +94,8 @@ export class Waves {
       const gap = inTransit(activities);
       const state = hasMessages ? '' : all.map(({ sentTo, receivedFrom }) => `${sentTo} ${receivedFrom}`).join();
       const standsStill = state !== '' && state === standstill.state;
-      if (standsStill) await sleep(IDLE_POLL_MS);
-      const pollMs = performance.now() - polledAtMs;
+      if (standsStill) await sleep(clock, IDLE_POLL_MS);
+      const pollMs = clock.nowMs() - polledAtMs;
       spentMs += Math.min(pollMs, LONGEST_COUNTED_POLL_MS);
       stallMs = Math.max(stallMs, pollMs);
       busyMs = Math.max(busyMs, ...all.map((activity) => activity.busyMs));

@@ -2,9 +2,11 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { type Duplex, PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CoreV1Api, KubeConfig, PortForward, type V1Pod } from '@kubernetes/client-node';
-import { InputError, messageOf } from '../../../foundation/input-error.js';
+import { CoreV1Api, type KubeConfig, PortForward, type V1Pod } from '@kubernetes/client-node';
+import { InputError } from '../../../foundation/input-error.js';
+import { loadKubeconfig } from './kubeconfig.js';
 import { callKubernetes, deletePod } from './kubernetes-pods.js';
+import { troubleOf } from './pod-status.js';
 
 export const ORCHESTRATOR_PORT = 8080;
 
@@ -27,32 +29,20 @@ export class Release {
   readonly name: string;
   readonly context: string;
   readonly namespace: string;
-  private readonly config = new KubeConfig();
+  private readonly config: KubeConfig;
   private readonly api: CoreV1Api;
 
-  constructor({ release, namespace, context }: ReleaseName) {
+  constructor(
+    { release, namespace, context }: ReleaseName,
+    readonly onNotice?: (line: string) => void,
+  ) {
     if (!/^[a-z0-9][a-z0-9.-]*$/.test(release))
       throw new InputError(`--release: ${JSON.stringify(release)} is no Helm release name`);
-    const { config } = this;
-    try {
-      config.loadFromDefault();
-    } catch (error) {
-      const cause =
-        error instanceof TypeError ? 'is empty, or is no kubeconfig' : `cannot be read: ${messageOf(error)}`;
-      throw new InputError(`${process.env.KUBECONFIG ?? '~/.kube/config'} ${cause.split('\n')[0]}`);
-    }
-    this.context = context ?? config.getCurrentContext();
-    const known = config.getContextObject(this.context);
-    // Without a kubeconfig, the client makes up a context for localhost:8080.
-    if (!known || this.context === 'loaded-context') {
-      throw new InputError(
-        context ? `the kubeconfig has no context "${context}"` : 'no kubeconfig with a current context was found',
-      );
-    }
-    config.setCurrentContext(this.context);
+    this.config = loadKubeconfig(context);
+    this.context = this.config.getCurrentContext();
     this.name = release;
-    this.namespace = namespace ?? known.namespace ?? 'default';
-    this.api = config.makeApiClient(CoreV1Api);
+    this.namespace = namespace ?? this.config.getContextObject(this.context)?.namespace ?? 'default';
+    this.api = this.config.makeApiClient(CoreV1Api);
   }
 
   /** The release's pods of one component, which must have at least one. */
@@ -70,6 +60,14 @@ export class Release {
     }
     throw new InputError(
       `release "${name}" has no ${component} pod in namespace "${namespace}" of context "${context}": check --release and --namespace`,
+    );
+  }
+
+  /** Completes "its pod …"; undefined if Kubernetes sees nothing wrong, or cannot be asked. */
+  troubleOfOrchestrator(): Promise<string | undefined> {
+    return this.pods('orchestrator').then(
+      ([pod]) => troubleOf(pod),
+      (error) => (error instanceof InputError ? 'does not exist' : undefined),
     );
   }
 

@@ -18,8 +18,20 @@ interface OpenBatch extends BatchHeader {
   bytes: number;
 }
 
+/** The way to another pod. */
+export interface Link {
+  readonly target: Heartbeat;
+  readonly queuedBytes: number;
+  /** Returns false if the queue is full. */
+  enqueue(header: BatchHeader, envelope: Envelope, eventSeed: number): boolean;
+  flush(): void;
+  close(): void;
+}
+
+export type Dial = (target: Heartbeat) => Link;
+
 /** The one stream to another pod, behind a queue that is bounded in bytes. */
-export class Link {
+export class GrpcLink implements Link {
   queuedBytes = 0;
   private queue: OpenBatch[] = [];
   private stream: ClientWritableStream<Batch> | undefined;
@@ -34,7 +46,6 @@ export class Link {
     this.metadata.set('authorization', bearer(token));
   }
 
-  /** Returns false if the queue is full. */
   enqueue(header: BatchHeader, envelope: Envelope, eventSeed: number): boolean {
     if (this.queuedBytes > MAX_QUEUE_BYTES) return false;
     let batch = this.queue.at(-1);

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sleep } from '../../../foundation/clock.js';
 import type { Command, Reply } from '../control/messages.js';
 import { type PodContext, Session } from './session.js';
 
@@ -17,22 +17,30 @@ export class Pod {
 
   async obey(run: string, command: Command): Promise<Reply> {
     const reply = await this.carryOut(run, command);
-    await nextTurn();
+    await sleep(this.context.clock, 0);
     if (this.strayFault) throw this.strayFault.error;
     return reply;
   }
 
-  private async carryOut(run: string, { load, step, settle, ask }: Command): Promise<Reply> {
-    if (load) {
-      this.session?.close();
-      this.strayFault = undefined;
-      this.session = new Session(run, load, this.context);
-      return {};
-    }
-    const { session } = this;
-    if (session?.run !== run) throw new Error('this pod was given another run');
+  private async carryOut(run: string, { load, step, settle, ask, attach, release }: Command): Promise<Reply> {
+    if (load || (release && this.session?.run === run)) await this.vacate();
+    if (load) this.session = new Session(run, load, this.context);
+    if (load || release) return {};
+    const session = this.session?.run === run ? this.session : undefined;
+    if (attach) return { standing: session?.standing };
+    if (session === undefined) throw new Error('this pod was given another run');
     if (step) return { activity: await session.step(step) };
     if (settle) return { activity: await session.settle() };
     return ask ? { answers: await session.ask(ask.questions) } : { report: session.endRound() };
+  }
+
+  private async vacate(): Promise<void> {
+    if (this.session === undefined) return;
+    this.session.close();
+    // What the peers left behind may still throw, and is no fault of the next run.
+    await sleep(this.context.clock, 0);
+    this.session = undefined;
+    this.strayFault = undefined;
+    this.context.memory.reclaim();
   }
 }

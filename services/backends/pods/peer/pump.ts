@@ -1,66 +1,97 @@
+import type { Cancel, Clock } from '../../../foundation/clock.js';
 import type { Host } from '../../../host/host.js';
 import type { Guard } from '../../../host/plugins/guard.js';
+import { LEASE_MS } from '../control/messages.js';
 
 /** Between slices, batches leave and arrive, and heartbeats and probes are heard. */
 const EVENTS_PER_SLICE = 4096;
 
-/** Drives a host on the real clock. After a fault it does nothing more, and `rest` throws it. */
+/**
+ * Drives a host in real time, for as long as the orchestrator keeps asking. When its lease runs out, the host and its
+ * time stand still: an outage of the control plane then expires no peer's timer, and a forsaken run does no work.
+ * After a fault it does nothing more, and `rest` throws it.
+ */
 export class Pump {
   private fault: { error: unknown } | undefined;
-  private immediate: NodeJS.Immediate | undefined;
-  private timeout: NodeJS.Timeout | undefined;
+  private next: { cancel: Cancel; isDue: boolean } | undefined;
   private wake: (() => void) | undefined;
+  private leaseEndsMs = 0;
+  /** What was skipped, less what was stood still. */
+  private aheadMs = 0;
 
   constructor(
-    private readonly host: Host,
-    private readonly clock: () => number,
+    private readonly host: Pick<Host, 'advance' | 'nextDueMs' | 'pendingMessages'>,
+    private readonly clock: Clock,
     private readonly guard: Guard,
     private readonly afterSlice: () => void,
   ) {}
+
+  get isBusy(): boolean {
+    return this.next?.isDue === true || this.host.pendingMessages > 0;
+  }
+
+  /** The host's time. */
+  nowMs(): number {
+    return Math.min(this.realMs(), this.leaseEndsMs) + this.aheadMs;
+  }
+
+  /** Renews the lease, and moves the host's time on by `skipMs`. */
+  allow(skipMs = 0): void {
+    const lapsedMs = Math.max(0, this.realMs() - this.leaseEndsMs);
+    this.aheadMs += skipMs - lapsedMs;
+    this.leaseEndsMs = this.realMs() + LEASE_MS;
+    if (lapsedMs > 0) this.schedule(0);
+  }
 
   /** Gives the host work, and sees that all it causes gets done. */
   feed(task: () => void): void {
     this.attempt(() => {
       // Brings the host's time up to now, which is where a delay starts.
-      this.host.advance(this.clock(), 1);
+      this.host.advance(this.nowMs(), 1);
       task();
     });
-    this.immediate ??= setImmediate(() => this.slice());
+    this.schedule(0);
   }
 
   /** Resolves when no message is left and no timer is due within the time given, or after that time. */
   async rest(withinMs: number): Promise<void> {
-    const untilMs = this.clock() + withinMs;
-    while (this.fault === undefined && this.clock() < untilMs && (this.isBusy || this.host.nextDueMs() <= untilMs)) {
+    this.allow();
+    const untilMs = this.nowMs() + withinMs;
+    while (this.fault === undefined && this.nowMs() < untilMs && (this.isBusy || this.host.nextDueMs() <= untilMs)) {
       await new Promise<void>((resolve) => {
-        const limit = setTimeout(resolve, untilMs - this.clock());
-        this.wake = () => resolve(clearTimeout(limit));
+        const cancel = this.clock.after(untilMs - this.nowMs(), resolve);
+        this.wake = () => resolve(cancel());
       });
     }
     if (this.fault) throw this.fault.error;
-  }
-
-  get isBusy(): boolean {
-    return this.immediate !== undefined || this.host.pendingMessages > 0;
+    this.allow();
   }
 
   stop(): void {
     this.fault ??= { error: new Error('the run is over') };
-    clearTimeout(this.timeout);
+    this.next?.cancel();
+  }
+
+  private realMs(): number {
+    return Math.floor(this.clock.nowMs());
+  }
+
+  private schedule(waitMs: number): void {
+    if (this.next?.isDue) return;
+    this.next?.cancel();
+    this.next = { cancel: this.clock.after(waitMs, () => this.slice()), isDue: waitMs <= 0 };
   }
 
   private slice(): void {
-    this.immediate = undefined;
-    clearTimeout(this.timeout);
-    this.attempt(() => this.host.advance(this.clock(), EVENTS_PER_SLICE));
-    this.afterSlice();
-    const waitMs = this.fault ? Infinity : this.host.nextDueMs() - this.clock();
-    if (waitMs <= 0) {
-      this.immediate = setImmediate(() => this.slice());
-      return;
-    }
-    if (waitMs < Infinity) this.timeout = setTimeout(() => this.slice(), waitMs);
-    this.wake?.();
+    this.next = undefined;
+    this.attempt(() => {
+      this.host.advance(this.nowMs(), EVENTS_PER_SLICE);
+      this.afterSlice();
+    });
+    const isHalted = this.fault !== undefined || this.realMs() > this.leaseEndsMs;
+    const waitMs = isHalted ? Infinity : this.host.nextDueMs() - this.nowMs();
+    if (waitMs < Infinity) this.schedule(waitMs);
+    if (waitMs > 0) this.wake?.();
   }
 
   private attempt(task: () => void): void {

@@ -1,9 +1,18 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { type Clock, sleep } from '../../../foundation/clock.js';
 import type { Answer, Question, RoundReport } from '../../../host/contract.js';
 import { Host } from '../../../host/host.js';
 import type { Guard } from '../../../host/plugins/guard.js';
 import type { Registry } from '../../../host/plugins/registry.js';
-import { type Activity, type Heartbeat, type Load, REAL_PATIENCE, type Step } from '../control/messages.js';
+import {
+  type Activity,
+  type Heartbeat,
+  type Load,
+  REAL_PATIENCE,
+  type Standing,
+  type Step,
+} from '../control/messages.js';
+import type { Dial } from './link.js';
+import type { MemoryWatch } from './memory-watch.js';
 import type { Batch } from './mesh-service.js';
 import { type Backlog, searchSeconds } from './metrics.js';
 import { Pump } from './pump.js';
@@ -15,7 +24,9 @@ const QUESTIONS_PER_TURN = 16;
 
 export interface PodContext {
   readonly self: Pick<Heartbeat, 'pod' | 'incarnation'>;
-  readonly token: string;
+  readonly clock: Clock;
+  readonly dial: Dial;
+  readonly memory: MemoryWatch;
   readonly registry: Registry;
   readonly guard: Guard;
 }
@@ -26,24 +37,30 @@ export class Session implements Backlog {
   private readonly switchboard: Switchboard;
   private readonly pump: Pump;
   private readonly guard: Guard;
-  private skippedMs = 0;
-  private epochStart = performance.eventLoopUtilization();
+  private readonly clock: Clock;
+  private lastStep: Pick<Standing, 'epoch' | 'skipMs' | 'roster'> = { epoch: 0, skipMs: 0, roster: [] };
+  private round: { number: number; acted: number[]; report?: RoundReport } = { number: 0, acted: [] };
+  private busyBeforeEpochMs = 0;
 
   constructor(
     readonly run: string,
     { settingsJson, residents, tracked, podOf }: Load,
-    { self, token, registry, guard }: PodContext,
+    { self, clock, dial, memory, registry, guard }: PodContext,
   ) {
-    const switchboard = new Switchboard(run, self, podOf, token);
+    const switchboard = new Switchboard(run, self, podOf, dial);
     this.host = new Host({ settings: JSON.parse(settingsJson), residents, tracked }, registry, {
       patience: REAL_PATIENCE,
-      clock: this.clock,
+      clock: () => this.pump.nowMs(),
       remote: switchboard,
       onSearch: (durationMs) => searchSeconds.observe(durationMs / 1000),
     });
     this.switchboard = switchboard;
     this.guard = guard;
-    this.pump = new Pump(this.host, this.clock, guard, () => switchboard.flush());
+    this.clock = clock;
+    this.pump = new Pump(this.host, clock, guard, () => {
+      switchboard.flush();
+      memory.check(this.host.pendingMessages);
+    });
   }
 
   get queuedBytes(): number {
@@ -54,6 +71,11 @@ export class Session implements Backlog {
     return this.host.pendingMessages;
   }
 
+  get standing(): Standing {
+    const { number, acted, report } = this.round;
+    return { ...this.lastStep, round: number, acted, hasEnded: report !== undefined };
+  }
+
   receive(batch: Batch): void {
     if (!this.switchboard.admit(batch)) return;
     const { envelopes, eventSeeds } = batch;
@@ -62,11 +84,16 @@ export class Session implements Backlog {
     });
   }
 
+  /** An orchestrator that takes the run over repeats the last step, for the pods that missed it. */
   step({ epoch, roster, start, actors, skipMs }: Step): Promise<Activity> {
+    if (epoch === this.lastStep.epoch) return this.settle();
+    this.lastStep = { epoch, skipMs, roster: roster.length > 0 ? roster.map(({ pod }) => pod) : this.lastStep.roster };
+    if (start) this.round = { number: start.round, acted: [] };
+    for (const actor of actors) this.round.acted.push(actor);
     const { host } = this;
     const early = this.switchboard.openEpoch(epoch, roster);
-    this.epochStart = performance.eventLoopUtilization();
-    this.skippedMs += skipMs;
+    this.busyBeforeEpochMs = this.clock.busyMs();
+    this.pump.allow(skipMs);
     this.pump.feed(() => {
       if (skipMs > 0) return;
       host.endSearches();
@@ -81,26 +108,28 @@ export class Session implements Backlog {
     await this.pump.rest(SETTLE_MS);
     return {
       hasMessages: this.pump.isBusy,
-      nextTimerMs: this.host.nextDueMs() - this.clock(),
+      nextTimerMs: this.host.nextDueMs() - this.pump.nowMs(),
       sentTo: this.switchboard.sentTo.slice(),
       receivedFrom: this.switchboard.receivedFrom.slice(),
-      busyMs: performance.eventLoopUtilization(this.epochStart).active,
+      busyMs: this.clock.busyMs() - this.busyBeforeEpochMs,
     };
   }
 
+  /** The report is kept, in case the orchestrator dies before it has stored the round. */
   endRound(): RoundReport {
     this.switchboard.closeEpoch();
-    return this.guard(() => {
+    this.round.report ??= this.guard(() => {
       this.host.endSearches();
       return this.host.endRound();
     });
+    return this.round.report;
   }
 
   async ask(questions: readonly Question[]): Promise<Answer[]> {
     const answers: Answer[] = [];
     for (let first = 0; first < questions.length; first += QUESTIONS_PER_TURN) {
       answers.push(...this.guard(() => this.host.ask(questions.slice(first, first + QUESTIONS_PER_TURN))));
-      await nextTurn();
+      await sleep(this.clock, 0);
     }
     return answers;
   }
@@ -109,6 +138,4 @@ export class Session implements Backlog {
     this.pump.stop();
     this.switchboard.close();
   }
-
-  private readonly clock = (): number => Math.floor(performance.now()) + this.skippedMs;
 }

@@ -1,7 +1,7 @@
 import type { DropReason } from '../../../host/contract.js';
 import type { Envelope } from '../../../wire/envelope.js';
 import type { Heartbeat } from '../control/messages.js';
-import { type BatchHeader, Link } from './link.js';
+import type { BatchHeader, Dial, Link } from './link.js';
 import type { Batch } from './mesh-service.js';
 
 /** One run's traffic between this pod and the others: it routes, counts, and fences off what is stale. */
@@ -21,7 +21,7 @@ export class Switchboard {
     run: string,
     self: Pick<Heartbeat, 'pod' | 'incarnation'>,
     private readonly podOf: readonly number[],
-    private readonly token: string,
+    private readonly dial: Dial,
   ) {
     this.header = { run, pod: self.pod, incarnation: self.incarnation, epoch: 0 };
   }
@@ -89,7 +89,7 @@ export class Switchboard {
     for (const member of roster) {
       if (member.pod === this.header.pod) continue;
       const kept = old[member.pod]?.target.incarnation === member.incarnation;
-      this.links[member.pod] = kept ? old[member.pod] : new Link(member, this.token);
+      this.links[member.pod] = kept ? old[member.pod] : this.dial(member);
     }
     for (const [pod, link] of old.entries()) if (link !== this.links[pod]) link?.close();
   }
