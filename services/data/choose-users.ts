@@ -11,6 +11,7 @@ export function chooseUsers({ name, ratings }: RatingSource, wanted: number | nu
   const trained: number[] = [];
   const testOnly: number[] = [];
   for (const user of range(userIds.length)) {
+    if (starts[user] === starts[user + 1]) continue;
     (isTest.subarray(starts[user], starts[user + 1]).includes(0) ? trained : testOnly).push(user);
   }
   if (wanted !== null && wanted > trained.length) {

@@ -3,7 +3,7 @@ import { assembleDataset } from './assemble.js';
 import { chooseUsers } from './choose-users.js';
 import type { Dataset } from './inputs.js';
 import { formatCount, MAX_RATINGS } from './limits.js';
-import type { Notices } from './notices.js';
+import { counted, type Notices } from './notices.js';
 import type { DataSettings, InputSettings } from './settings.js';
 import { markTestRatings } from './split.js';
 import { generateRatings, SYNTHETIC_SCALE } from './synthetic.js';
@@ -22,15 +22,20 @@ export async function readDataset(
       ? syntheticSource(data, seed)
       : await (await import('./ratings/file-source.js')).readFileSource(data, notices);
   if (data.test === null) markTestRatings(source.ratings, data.trainFraction, seed);
-  const feedback = data.feedback === 'auto' ? (source.looksImplicit ? 'implicit' : 'ratings') : data.feedback;
+  const feedback = source.feedback ?? (data.feedback === 'implicit' ? 'implicit' : 'ratings');
   if (feedback === 'implicit') source.ratings.ratings.fill(1);
   const users = chooseUsers(source, data.users, seed);
   const dataset = assembleDataset(source, users, feedback, feedback === 'implicit' ? null : data.scale);
-  if (!source.synthetic) {
-    const { min, max } = dataset.scale;
-    notices.add(source.name, feedback === 'implicit' ? 'implicit feedback' : `ratings on a scale of ${min} to ${max}`);
-  }
+  if (!source.synthetic) notices.add(source.name, summaryOf(dataset));
   return { dataset, sourceUserIds: source.ratings.userIds };
+}
+
+function summaryOf({ feedback, scale, userIds, itemIds, train, test }: Dataset): string {
+  const rows = [...train, ...test].reduce((sum, { items }) => sum + items.length, 0);
+  const size = `by ${counted(userIds.length, 'user')} of ${counted(itemIds.length, 'item')}`;
+  return feedback === 'implicit'
+    ? `implicit feedback: ${counted(rows, 'choice')} ${size}, each counted as one like`
+    : `${counted(rows, 'rating')} ${size}, on a scale of ${scale.min} to ${scale.max}`;
 }
 
 function syntheticSource(data: DataSettings, seed: number): RatingSource {

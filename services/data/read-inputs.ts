@@ -1,6 +1,5 @@
 import type { Inputs } from './inputs.js';
 import { Notices } from './notices.js';
-import { PeerNumbers } from './peers/peer-numbers.js';
 import { readDataset } from './read-dataset.js';
 import type { InputSettings } from './settings.js';
 
@@ -9,19 +8,20 @@ export async function readInputs(
   experiment: InputSettings,
   notify: (line: string) => void = () => {},
 ): Promise<Inputs> {
-  const { topology, churn, rounds } = experiment;
+  const { topology, churn, seed } = experiment;
   const notices = new Notices(notify);
   const { dataset, sourceUserIds } = await readDataset(experiment, notices);
   if (topology.file === null && churn.trace === null) return { dataset, edges: [], trace: [], notices: notices.kept };
-  const peers = new PeerNumbers(dataset, sourceUserIds);
-  const [{ readEdgeList }, { readTrace }] = await Promise.all([
+  const [{ Nodes }, { readEdgeList }, { readTrace }] = await Promise.all([
+    import('./peers/nodes.js'),
     import('./peers/edge-list.js'),
     import('./peers/trace.js'),
   ]);
+  const nodes = (): InstanceType<typeof Nodes> => new Nodes(dataset, sourceUserIds);
   return {
     dataset,
-    edges: topology.file === null ? [] : await readEdgeList(topology.file, peers, notices),
-    trace: churn.trace === null ? [] : await readTrace(churn.trace, peers, rounds, notices),
+    edges: topology.file === null ? [] : await readEdgeList(topology.file, topology, nodes(), seed, notices),
+    trace: churn.trace === null ? [] : await readTrace(churn.trace, experiment, nodes(), notices),
     notices: notices.kept,
   };
 }

@@ -1,3 +1,5 @@
+import type { Feedback } from './inputs.js';
+
 /** All ratings of a source, by user and then by item, both in natural order of id and with no pair repeated. */
 export interface UserRatings {
   readonly userIds: readonly string[];
@@ -18,7 +20,7 @@ export interface RatingSource {
   readonly name: string;
   readonly synthetic: boolean;
   readonly ratings: UserRatings;
-  /** The file shows no sign of being ratings. */
-  readonly looksImplicit?: boolean;
+  /** What a file was found to hold. */
+  readonly feedback?: Feedback;
   readonly titleOf: (itemId: string) => string;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { dataSchema } from '../data/settings.js';
-import { count, MAX_PEERS, MAX_ROUNDS, path, round } from '../foundation/fields.js';
+import { dataSchema, edgeListSchema, traceSchema } from '../data/settings.js';
+import { count, MAX_PEERS, MAX_ROUNDS, round } from '../foundation/fields.js';
 import { MAX_PODS } from '../foundation/pods.js';
 import type { Choice, Setting } from '../foundation/setting.js';
 import type { Kind } from '../host/plugins/registry.js';
@@ -17,7 +17,7 @@ const topology = z.strictObject({
   meanDegree: z.number().min(2).max(200).default(7).describe('Links per peer at the start'),
   alpha: z.number().gt(0).max(2).default(0.5).describe("PLOD's exponent; a higher one makes larger hubs"),
   rewire: z.number().min(0).max(1).default(0.1).describe("The share of a small world's ring edges that are redrawn"),
-  file: path.nullable().default(null).describe('For edge-list: two user ids a row'),
+  ...edgeListSchema.shape,
 });
 
 const network = z.strictObject({
@@ -79,7 +79,7 @@ const churn = z.strictObject({
     .max(MAX_EVENTS)
     .default([])
     .describe('A share of all peers stays away until a round, then joins at once'),
-  trace: path.nullable().default(null).describe('A file of round, user and up or down'),
+  ...traceSchema.shape,
   loseState: z.boolean().default(false).describe('Whether a peer that is down by schedule returns as a newcomer'),
 });
 

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { readInputs } from '../data/read-inputs.js';
+import { inputsKey } from '../data/settings.js';
 import { digestOf } from '../foundation/digest.js';
 import { packageVersion } from '../foundation/package.js';
 import type { Plan } from './plan.js';
@@ -35,13 +36,7 @@ export async function manifestOf(
   for (const { experiment } of plan.runs) {
     await nextTurn();
     if (signal?.aborted) break;
-    const { seed, rounds, data, topology, churn } = experiment;
-    const key = JSON.stringify([
-      seed,
-      { ...data, revealRounds: 1 },
-      topology.file,
-      churn.trace && [churn.trace, rounds],
-    ]);
+    const key = inputsKey(experiment);
     let digest = digests.get(key);
     if (digest === undefined) {
       const { dataset, edges, trace } = await readInputs(experiment, notify);

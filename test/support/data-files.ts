@@ -6,6 +6,8 @@ import { afterAll, expect } from 'vitest';
 import { ZipFile } from 'yazl';
 import { readInputs } from '../../services/data/read-inputs.js';
 import { InputError } from '../../services/foundation/input-error.js';
+import { range } from '../../services/foundation/range.js';
+import { Schedule } from '../../services/scenario/churn/schedule.js';
 import { experimentSchema } from '../../services/scenario/schema.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'kindred-data-'));
@@ -54,4 +56,10 @@ export async function refusalOf(promise) {
   );
   expect(outcome).toBeInstanceOf(InputError);
   return outcome.message;
+}
+
+/** For each round, the peers that a trace has up. */
+export function onlineByRound(trace, peers, rounds) {
+  const schedule = new Schedule(experimentSchema.parse({ rounds }), trace, peers);
+  return range(rounds).map((at) => schedule.at(at + 1).up.flatMap((isUp, peer) => (isUp ? [peer] : [])));
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { cachedArchive } from '../../services/data/files/archive-cache.js';
 import { movielensArchive } from '../../services/data/files/movielens.js';
 import { datasetOf, fileOf, folderOf, refusalOf, zipOf } from '../support/data-files.js';
@@ -40,6 +40,7 @@ const fetchFrom = (routes, limits = {}) =>
 beforeEach(() => {
   requests = [];
   cache = folderOf();
+  vi.stubEnv('no_proxy', '*');
   vi.stubEnv('KINDRED_CACHE', cache);
 });
 afterEach(() => vi.unstubAllEnvs());
@@ -64,9 +65,26 @@ test('data.url does not lift the checksum', async () => {
   expect(message).toContain(`its MD5 is ${md5}, not 0e33842e24a9c977be4e0107933c0723`);
 });
 
-test('GroupLens comes before its mirror', () => {
-  const hosts = movielensArchive('ml-1m', null).urls.map((url) => new URL(url).host);
-  expect(hosts).toEqual(['files.grouplens.org', 'huggingface.co']);
+test('GroupLens comes before its mirror, which is not asked for the set that it lacks', () => {
+  const hostsOf = (name) => movielensArchive(name, null).urls.map((url) => new URL(url).host);
+  expect(hostsOf('ml-1m')).toEqual(['files.grouplens.org', 'huggingface.co']);
+  expect(hostsOf('ml-latest-small')).toEqual(['files.grouplens.org']);
+});
+
+test('a download goes by way of http_proxy, unless no_proxy names its host', async () => {
+  const asked = [];
+  const proxy = createServer((request, response) => {
+    asked.push(request.url);
+    response.end(zip);
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  onTestFinished(() => proxy.close().closeAllConnections());
+  vi.stubEnv('http_proxy', `http://127.0.0.1:${proxy.address().port}`);
+  vi.stubEnv('no_proxy', '127.0.0.1');
+  expect(await refusalOf(fetchFrom(['/missing']))).toContain('HTTP 404');
+  vi.stubEnv('no_proxy', '');
+  expect(readFileSync(await fetchFrom(['/missing']))).toEqual(zip);
+  expect([asked, requests]).toEqual([[urlOf('/missing')], ['/missing']]);
 });
 
 test('the next address is tried when one fails', async () => {

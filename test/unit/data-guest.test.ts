@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { guestProfile, readGuestRatings } from '../../services/data/guest.js';
+import { guestProfile, matchGuest } from '../../services/data/guest/match-guest.js';
+import { readGuestRatings } from '../../services/data/guest/read-guest.js';
 import { fileOf, refusalOf } from '../support/data-files.js';
 
 const FILMS = [
@@ -10,6 +11,8 @@ const FILMS = [
   ['11', 'Seven (a.k.a. Se7en) (1995)'],
   ['12', '300 (2007)'],
   ['300', 'Heat (1995)'],
+  ['260', 'Star Wars: Episode IV - A New Hope (1977)'],
+  ['1196', 'Star Wars: Episode V - The Empire Strikes Back (1980)'],
 ];
 const dataset = {
   name: 'films',
@@ -31,7 +34,7 @@ test.each([
   'userId,movieId,rating\n1,7,4.5\n1,9.0,2\n',
   'movieId,title,rating\n7,The Godfather,4.5\n9,Sabrina,2\n',
 ])('%j gives the profile of a new peer', async (text) => {
-  expect(await profileOf(text)).toEqual({
+  expect(await profileOf(text)).toMatchObject({
     owner: 99,
     items: Uint32Array.of(0, 2),
     ratings: Float64Array.of(4.5, 2),
@@ -49,13 +52,49 @@ test.each([
   expect(dataset.itemIds[(await profileOf(text)).items[0]]).toBe(id);
 });
 
+const matchOf = async (text, options = {}, data = dataset) =>
+  matchGuest(data, await readGuestRatings(fileOf(text), options));
+
 test.each([
-  ['Heat,3\nAlien,4\nBrazil,2\n', /line 2: "Alien" is not among .*\n.*line 3: "Brazil"/],
+  ['Star Wars (1977),3\n', '260'],
+  ['The Empire Strikes Back (1980),3\n', '1196'],
+  ['Heat: A Los Angeles Crime Saga (1995),3\n', '300'],
+  ['Heat (1996),3\n', '300'],
+])('%j is a near match of item %s, and says so', async (text, id) => {
+  const { ratings, notices } = await matchOf(text);
+  expect([...ratings.keys()].map((item) => dataset.itemIds[item])).toEqual([id]);
+  expect(notices[1]).toMatch(/^Took ".*" for "/);
+});
+
+test.each([
+  ['Alien,4\nBrazil,2\n', /line 2: "Alien" is not among .*\n.*line 3: "Brazil"/],
   ['Heat (1986),3\n', /is not among .* "Heat \(1995\)"/],
+  ['Star Wars,3\n', /is not among .* "Star Wars: Episode IV/],
   ['Sabrina,3\n', /"Sabrina" may be "Sabrina \(1954\)" \(id 8\) or "Sabrina \(1995\)" \(id 9\)/],
-  ['300,3\nSeven,2\n', /"300" may be "Heat \(1995\)" .* or "300 \(2007\)"/],
-  ['Heat,9\n', /"Heat" is rated 9, outside the scale 1 to 5/],
-  ['Heat,3\nheat (1995),4\n', /line 2: .* another rating on line 1/],
+  ['300,3\n', /"300" may be "Heat \(1995\)" .* or "300 \(2007\)"/],
+  ['Seven (1995),2\n', /line 1: "Seven" has a later rating on line 2/],
+])('%j is listed, and the rest is used', async (text, cause) => {
+  const { ratings, leftOut } = await matchOf(`Seven,3\n${text}`);
+  expect([...ratings.keys()]).toEqual([4]);
+  expect(leftOut.join('\n')).toMatch(cause);
+});
+
+test("a named scale is stretched onto the data's, and holds every rating", async () => {
+  const text = 'Heat,10\nSeven,1\nThe Godfather,5.5\n';
+  expect([...(await matchOf(text, { scale: '1-10' })).ratings.values()]).toEqual([5, 1, 3]);
+  expect(await refusalOf(matchOf(text, { scale: '1-5' }))).toMatch(/line 1: the rating 10 is outside --scale 1-5/);
+  expect(await refusalOf(matchOf(text, { scale: '10' }))).toMatch(/--scale: expected/);
+});
+
+test('with implicit data, every row is one like', async () => {
+  const implicit = { ...dataset, feedback: 'implicit', scale: { min: 1, max: 1 } };
+  expect([...(await matchOf('Heat,120\nSeven,4\n', {}, implicit)).ratings.values()]).toEqual([1, 1]);
+});
+
+test.each([
+  ['Alien,4\n', /None of these ratings fits films:\n.*line 1: "Alien"/],
+  ['Heat,9\n', /from 1 to 5; .* --scale 1-10/],
+  ['Heat,0.5\nSeven,4\n', /--scale 0.5-5/],
   ['movieId,title,rating\n7,Heat,3\n', /"7" is the id of "Godfather, The \(1972\)", not of "Heat"/],
   ['user,item,rating\n1,7,3\n2,8,3\n', /line 3: is by a second user/],
   ['1,7,3\n1,8,3\n', /the rating may be in column 2 or 3/],

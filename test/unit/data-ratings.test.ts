@@ -47,6 +47,7 @@ describe('a file as people save it gives the clean result', () => {
       'a title above the header': `"Our ratings, 2024",,,\nsep=,\n${CSV}`,
       'a title and no header': `Ratings of March, by user\n\n${tableOf(ROWS, '\t')}`,
       'a title among spaces': `Ratings that we took in 2024\n${tableOf(ROWS, ' ')}`,
+      'a title as wide as the rows': `Ratings export 2024\n${tableOf(withoutTimes(ROWS), ' ')}`,
       comments: `# 12" singles\n#exported today\n${tableOf(ROWS)}# the end\n`,
       'a header in a comment': `# ${tableOf(
         WITH_HEADER.map((row) => row.toReversed()),
@@ -110,10 +111,8 @@ describe('a file as people save it gives the clean result', () => {
 
   test('a skipped title and ids that look alike are reported', async () => {
     const { notes } = await inputsOf({ data: { source: fileOf('Export\nann,a,1\nann,b,2\nAnn,a,3\n') } });
-    expect(notes.slice(0, 2)).toEqual([
-      expect.stringContaining('skipped as a title'),
-      expect.stringContaining('"ann" and "Ann"'),
-    ]);
+    expect(notes).toContain('table.txt: skipped above the table: "Export"');
+    expect(notes).toContainEqual(expect.stringContaining('"ann" and "Ann"'));
   });
 });
 
@@ -124,12 +123,12 @@ describe('a bad or ambiguous file is refused by file, line and cause', () => {
     [`${good}\n2,8,0x10\n`, /line 5: the rating "0x10"/],
     [`2,8,good\n${good}`, /line 1: the rating "good"/],
     [`2,8\n${good}`, /line 1: .* 2 of 3 columns/],
-    [`ann,heat\nbob,heat,3\nbob,fargo,2\n`, /line 1: "ann, heat" is not a row/],
+    [`ann,heat\nbob,heat,3\nbob,fargo,2\n`, /line 1: "ann,heat" has 2 of 3 columns/],
     [`${good}2,,4\n`, /line 4: the item is empty/],
     [`${good}NA,8,4\n`, /line 4: the user "NA" marks a missing value/],
     [`${good}#N/A,8,4\n`, /line 4: the user "#N\/A"/],
     [`${good}2,8,3,5\n`, /line 4: .* 4 columns/],
-    [`2,8,3,5\n${good}`, /line 2: .* 3 of 4 columns/],
+    [`2,8,3,5\n${good}`, /line 1: .* 4 columns/],
     ['user,item,rating\n1,7,3,5\n1,8,4,0\n2,7,2,5\n', /line 2: .* 4 columns/],
     ['1,7,3,5\n1,8,4,0\n2,7,2,5\n', /line 1: .* decimal comma/],
     [`${good}2,"8,4\n3,7,1\n`, /line 4: opens a quote that is never closed/],
@@ -139,13 +138,12 @@ describe('a bad or ambiguous file is refused by file, line and cause', () => {
     [`${good}#2,8,4\n`, /line 4: .* may be data or begin a comment/],
     ['1;7;1,234\n1;8;12\n2;7;5\n', /line 1: .* decimals or thousands/],
     ['1;7;2,5\n1;8;1.234\n2;7;5\n', /line 2: .* decimals or thousands/],
-    ['1,7,881250949,3\n1,8,881250950,4\n', /line 1: the rating "881250949" is beyond/],
+    ['1,7,881250949,3\n1,8,881250950,4\n', /line 1: .* is not a row of user, item, rating; .* data.columns/],
     [`0,1,2\n${good}`, /line 1: .* pandas' column numbers/],
-    [tableOf(numbered(withoutTimes(ROWS))), /line 1: the first column may be data or only number the rows/],
-    [`Ratings export 2024\n${good.replaceAll(',', ' ')}`, /line 1: .* a title or a rating/],
+    [tableOf(numbered(withoutTimes(ROWS))), /line 1: the rating may be in column 3 or in another/],
     [`thing,user,rating\n${good}`, /line 1: .* a column named item/],
     ['user,item,rating,Rating\n1,7,3,4\n', /line 1: two columns are named "rating"/],
-    [`${good}user,item,rating\n${good}`, /line 4: the rating "rating"/],
+    [`${good}user,item,rating\n${good}`, /line 4: is a header among the data/],
     ['user,item,rating\n', /has no rows below its header/],
     ['', /has no rows/],
     [Buffer.from(`${good}zoë,8,4\n`, 'latin1'), /is not UTF-8/],
@@ -208,7 +206,7 @@ describe('repeated pairs', () => {
     ]);
     expect(rowsOf(dataset, dataset.test)).toEqual([['1', '8', 3]]);
     expect(dataset.duplicates).toBe(2);
-    expect(notes[0]).toMatch(/left out 1 rows whose \(user, item\) pair is also in/);
+    expect(notes.join()).toMatch(/left out 1 row whose \(user, item\) pair is also in/);
   });
 
   test('a test file that lies wholly within the training file is refused', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as limits from '../../services/data/limits.js';
 import { readTitles } from '../../services/data/ratings/titles.js';
-import { USER_COLUMN } from '../../services/data/table/columns.js';
+import { ITEM_COLUMN, USER_COLUMN } from '../../services/data/table/columns.js';
 import { readTable } from '../../services/data/table/read-table.js';
 import { localFile, readTextFile } from '../../services/foundation/text-file.js';
 import { datasetOf, fileOf, folderOf, inputsOf, refusalOf, rowsOf, tableOf, zipOf } from '../support/data-files.js';
@@ -58,7 +58,7 @@ test('a fault in the titles is reported, and the ratings still load', async () =
   const source = folderOf({ 'ratings.csv': tableOf(ROWS), 'movies.csv': latin1('1,Café\n') });
   const { dataset, notes } = await inputsOf({ data: { source } });
   expect(dataset.titles).toEqual(['', '']);
-  expect(notes).toContainEqual(expect.stringMatching(/without titles: .*movies.csv: is not UTF-8/));
+  expect(notes).toContainEqual(expect.stringMatching(/^movies.csv: going on without titles: is not UTF-8/));
 });
 
 test("a folder's only table is its ratings", async () => {
@@ -111,10 +111,10 @@ describe('limits', () => {
   });
 
   test('rows are counted, and so are the bytes of a file with no known size', async () => {
-    const file = await localFile(fileOf('user\n1\n2\n3\n'));
-    const form = { columns: [USER_COLUMN], unnamedColumns: 1, maxRows: 2, maxBytes: 100 };
-    expect(await refusalOf(readTable(file, form, () => {}))).toMatch(/line 4: is beyond the limit of 2 rows/);
-    const piped = readTable({ ...file, size: 0 }, { ...form, maxBytes: 5 }, () => {});
+    const file = await localFile(fileOf('user,item\n1,1\n2,1\n3,1\n'));
+    const form = { forms: [{ columns: [USER_COLUMN, ITEM_COLUMN], unnamedColumns: 2 }], maxRows: 2, maxBytes: 100 };
+    expect(await refusalOf(readTable(file, form, () => () => {}))).toMatch(/line 4: is beyond the limit of 2 rows/);
+    const piped = readTable({ ...file, size: 0 }, { ...form, maxBytes: 5 }, () => () => {});
     expect(await refusalOf(piped)).toMatch(/limit of 5 bytes/);
   });
 
@@ -144,7 +144,7 @@ describe.skipIf(!movielens)('real MovieLens', () => {
   test("ML-1M's titles", async () => {
     const titles = await readTitles({
       ...(await localFile(join(movielens, 'ml-1m', 'movies.dat'))),
-      encoding: 'latin1',
+      encoding: { name: 'latin1' },
     });
     expect([titles.size, titles.get('3952')]).toEqual([3883, 'Contender, The (2000)']);
   });

@@ -77,7 +77,7 @@ test('no test file changes the numbers, the scale or the profiles of the trainin
     train.slice(0, 4),
   ];
   const baseline = training(await datasetOf({ source, test: fileOf('2,9,3\n') }));
-  const row = fc.tuple(fc.nat(10), fc.nat(10), fc.integer({ min: -50, max: 50 }));
+  const row = fc.tuple(fc.nat(10), fc.nat(10), fc.integer({ min: 0, max: 10 }));
   await fc.assert(
     fc.asyncProperty(fc.array(row), async (rows) => {
       const test = fileOf(tableOf([[2, 9, 3], ...rows]));

@@ -8,10 +8,13 @@ export interface DownloadLimits {
   readonly maxBytes: number;
 }
 
-/** The body at a URL. It fails with a short cause, such as "HTTP 404". */
+/** The body at a URL, by way of any proxy that the environment names. It fails with a short cause, such as "HTTP 404". */
 export async function download(url: string, { silenceMs, totalMs, maxBytes }: DownloadLimits): Promise<Buffer> {
   const { username, password } = new URL(url);
   if (username || password) throw new Error('a user name or password in the address is not supported');
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  // Most proxies tunnel only to port 443, so a plain HTTP request is handed over whole, as curl does.
+  const dispatcher = new EnvHttpProxyAgent({ proxyTunnel: false });
   const controller = new AbortController();
   const abortAfter = (ms: number, cause: string): NodeJS.Timeout =>
     setTimeout(() => controller.abort(new Error(`${cause} ${ms / 1000} s`)), ms);
@@ -21,7 +24,7 @@ export async function download(url: string, { silenceMs, totalMs, maxBytes }: Do
     if (size > maxBytes) throw new Error(`larger than the limit of ${formatCount(maxBytes)} bytes`);
   };
   try {
-    const response = await fetch(url, { signal: controller.signal });
+    const response = await fetch(url, { dispatcher, signal: controller.signal });
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     checkSize(Number(response.headers.get('content-length')));
     const chunks: Uint8Array[] = [];
@@ -35,11 +38,13 @@ export async function download(url: string, { silenceMs, totalMs, maxBytes }: Do
     return Buffer.concat(chunks);
   } catch (error) {
     // fetch says only "fetch failed", and keeps the reason, such as a lapsed certificate, as the cause.
-    const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+    let cause = error as NodeJS.ErrnoException;
+    while (cause.cause instanceof Error) cause = cause.cause;
     throw new Error(messageOf(cause) || cause.code);
   } finally {
     clearTimeout(silence);
     clearTimeout(deadline);
     controller.abort();
+    await dispatcher.destroy();
   }
 }

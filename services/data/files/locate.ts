@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import { InputError } from '../../foundation/input-error.js';
-import { type TextFile, unreadableFile } from '../../foundation/text-file.js';
+import { type Encoding, type TextFile, unreadableFile } from '../../foundation/text-file.js';
 import { diskFolder, type Folder, openFolder } from './folder.js';
 
 /** MovieLens's three layouts, and that of HetRec's Last.fm. `parts` matches the ratings files that go with the titles. */
@@ -14,7 +14,7 @@ const LAYOUTS = [
 ];
 /** ML-10M's movies.dat is UTF-8, where ML-1M's is Latin-1. Only ML-10M has this file or folder. */
 const ML_10M = { file: 'tags.dat', folder: /ml-10m[^/\\]*[/\\][^/\\]*$/i };
-const TABLE_NAME = /^(?!readme|licen[cs]e).*\.(csv|tsv|txt|dat|data|base|inter)$/;
+const TABLE_NAME = /^(?!readme|licen[cs]e).*\.(csv|tsv|txt|dat|data|base|inter|jsonl|ndjson)$/;
 const MAX_NAMES_SHOWN = 5;
 
 export interface RatingFiles {
@@ -23,25 +23,29 @@ export interface RatingFiles {
 }
 
 /** Finds the ratings and titles at a path, which may be a file, a folder or a zip, and keeps them open for `use`. */
-export async function withRatingFiles<T>(path: string, use: (files: RatingFiles) => Promise<T>): Promise<T> {
+export async function withRatingFiles<T>(
+  path: string,
+  encoding: Encoding,
+  use: (files: RatingFiles) => Promise<T>,
+): Promise<T> {
   const status = await stat(path).catch((error: unknown) => {
     throw unreadableFile(path, error);
   });
   if (!status.isDirectory() && !/\.zip$/i.test(path)) {
     const companions = [...LAYOUTS.map(({ titles }) => titles), ML_10M.file];
     const beside = companions.filter((name) => existsSync(join(dirname(path), name)));
-    return use(await filesFor(diskFolder(dirname(path), beside), basename(path)));
+    return use(await filesFor(diskFolder(dirname(path), beside), basename(path), encoding));
   }
   const folder = status.isDirectory() ? await openFolder(path) : await (await import('./zip.js')).openZip(path);
   try {
-    return await use(await filesFor(folder, ratingsName(folder)));
+    return await use(await filesFor(folder, ratingsName(folder), encoding));
   } finally {
     folder.close();
   }
 }
 
 function lowerName(name: string): string {
-  return posix.basename(name).toLowerCase();
+  return posix.basename(name).toLowerCase().replace(/\.gz$/, '');
 }
 
 /** The one ratings file in a folder: by a MovieLens name, else as the only table. */
@@ -62,8 +66,8 @@ export function ratingsName({ path, names }: Folder): string {
   throw new InputError(`${path}: holds several files that may be the ratings (${shown}); name one, unpacked`);
 }
 
-async function filesFor(folder: Folder, name: string): Promise<RatingFiles> {
-  const ratings = await folder.file(name);
+async function filesFor(folder: Folder, name: string, encoding: Encoding): Promise<RatingFiles> {
+  const ratings = { ...(await folder.file(name)), encoding };
   const beside = (wanted?: string): string | undefined =>
     folder.names.find((other) => posix.dirname(other) === posix.dirname(name) && lowerName(other) === wanted);
   const wanted = LAYOUTS.find(({ parts }) => parts.test(lowerName(name)))?.titles;
@@ -74,5 +78,11 @@ async function filesFor(folder: Folder, name: string): Promise<RatingFiles> {
     wanted === 'artists.dat' ||
     beside(ML_10M.file) !== undefined ||
     ML_10M.folder.test(ratings.path);
-  return { ratings, titles: { ...(await folder.file(titlesName)), encoding: isUtf8 ? undefined : 'latin1' } };
+  return {
+    ratings,
+    titles: {
+      ...(await folder.file(titlesName)),
+      encoding: isUtf8 ? (wanted === 'movies.csv' ? encoding : undefined) : { name: 'latin1' },
+    },
+  };
 }

@@ -1,12 +1,16 @@
 import { InputError } from '../../foundation/input-error.js';
+import { Random } from '../../foundation/random.js';
 import { localFile } from '../../foundation/text-file.js';
 import { formatCount, MAX_EDGES, MAX_FILE_BYTES } from '../limits.js';
-import type { Notices } from '../notices.js';
-import type { TableForm } from '../table/form.js';
-import { TRAILING_COMMENT } from '../table/head.js';
-import { idNames } from '../table/header.js';
-import { type RowHandler, readTable } from '../table/read-table.js';
-import type { PeerNumbers } from './peer-numbers.js';
+import { counted, listed, type Notices } from '../notices.js';
+import type { EdgeListSettings } from '../settings.js';
+import { isNumber, parseId } from '../table/cells.js';
+import { idNames } from '../table/columns.js';
+import { quoted, type Table, type TableForm } from '../table/form.js';
+import { firstCellsDiffer, TRAILING_COMMENT } from '../table/head.js';
+import { nameOf, type RowHandler, readTable } from '../table/read-table.js';
+import { placeCrawl } from './crawl.js';
+import type { Nodes, Signs } from './nodes.js';
 
 function endNames(words: readonly string[], suffixes: readonly string[]): string[] {
   const numbered = ['user', 'userid', 'peer', 'node', 'id'].flatMap((noun) => suffixes.map((end) => noun + end));
@@ -15,38 +19,120 @@ function endNames(words: readonly string[], suffixes: readonly string[]): string
 
 const NETWORKX_ATTRIBUTES = /[ \t,;]\{['}].*/;
 
-function edgesForm(peers: PeerNumbers): TableForm {
-  const accepts = (cell: string): boolean => peers.isUser(cell);
-  return {
+function edgesTable(nodes: Nodes, { columns }: EdgeListSettings): Table {
+  const form: TableForm = {
     columns: [
-      { label: 'source', accepts, names: endNames(['source', 'from', 'src', 'u', 'a', 'user'], ['1', 'a', 'x']) },
+      { label: 'source', names: endNames(['source', 'from', 'src', 'u', 'a', 'user', 'follower'], ['1', 'a', 'x']) },
       {
         label: 'target',
-        accepts,
-        names: endNames(['target', 'to', 'dst', 'dest', 'v', 'b', 'friend'], ['2', 'b', 'y']),
+        names: endNames(['target', 'to', 'dst', 'dest', 'v', 'b', 'friend', 'followee'], ['2', 'b', 'y']),
       },
     ],
     unnamedColumns: 2,
+    isKnownNode: (cell) => nodes.isUser(cell),
+    isIndexed: (rows) =>
+      !nodes.isUser('0') &&
+      rows.every(
+        ([first, ...ends], at) => first === `${at}` && ends.length === 2 && ends.every((end) => nodes.isUser(end)),
+      ) &&
+      rows.some(([, , third]) => third !== rows[0][2]),
+    doubt(rows, separator) {
+      const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d+$/.test(cell);
+      // networkx puts a weight after each edge, and spaces between.
+      const mayBeIndexed =
+        separator !== ' ' &&
+        firstCellsDiffer(rows) &&
+        rows.every(([first, , third]) => isNumber(first) && mayBeNode(third));
+      return mayBeIndexed ? 'the first column may be data or only number the rows' : undefined;
+    },
+  };
+  return {
+    forms: [form],
+    given: columns,
+    setting: 'topology.columns',
     maxRows: MAX_EDGES,
     maxBytes: MAX_FILE_BYTES,
-    symmetric: true,
     remarks: new RegExp(`${TRAILING_COMMENT.source}|${NETWORKX_ATTRIBUTES.source}`, 'g'),
   };
 }
 
 /** Pairs of peer ids, one after the other. */
-export async function readEdgeList(path: string, peers: PeerNumbers, notices: Notices): Promise<number[]> {
+export async function readEdgeList(
+  path: string,
+  settings: EdgeListSettings,
+  nodes: Nodes,
+  seed: number,
+  notices: Notices,
+): Promise<number[]> {
+  const { pairs, ...signs } = await readPairs(path, settings, nodes, notices);
+  const areUsers = settings.ids === 'auto' ? nodes.areUsers(signs) : settings.ids === 'users';
+  const say = (text: string): void => notices.add(path, text);
+  const peerOf = areUsers
+    ? nodes.asUsers()
+    : placeCrawl(pairs, nodes.numbers.ids, nodes.peerCount, new Random(seed, 'crawl'));
+
   const edges: number[] = [];
-  const linked = new Set<number>();
-  const addEdge: RowHandler = (cells) => {
-    const [a, b] = cells.map((cell) => peers.peerOf(cell));
-    if (a === null || b === null || a === b) return;
-    edges.push(a, b);
-    linked.add(a).add(b);
-  };
-  await readTable(await localFile(path), edgesForm(peers), addEdge, notices);
-  if (edges.length === 0) throw new InputError(`${path}: has no edge between two peers of this run`);
-  const alone = peers.count - linked.size;
-  if (alone > 0) notices.add(path, `leaves ${formatCount(alone)} of ${formatCount(peers.count)} peers without a link`);
+  let toStrangers = 0;
+  for (let at = 0; at < pairs.length; at += 2) {
+    const [a, b] = [peerOf[pairs[at]], peerOf[pairs[at + 1]]];
+    if (a === undefined || b === undefined) toStrangers++;
+    else if (a !== null && b !== null && a !== b) edges.push(a, b);
+  }
+  if (edges.length === 0) {
+    const advice = areUsers && toStrangers > 0 ? "; if its ids are not the data's users, set topology.ids: own" : '';
+    throw new InputError(`${path}: has no edge between two peers of this run${advice}`);
+  }
+  const used = `${formatCount(edges.length / 2)} of its ${counted(pairs.length / 2, 'edge')} link two peers`;
+  const nodeCount = nodes.numbers.ids.length;
+  const placed =
+    nodeCount > nodes.peerCount
+      ? `${formatCount(nodes.peerCount)} neighbouring nodes of its ${formatCount(nodeCount)}`
+      : `its ${counted(nodeCount, 'node')}`;
+  say(
+    areUsers
+      ? `taken as a friendship graph over the data's users (topology.ids: users); ${used}`
+      : `taken as a crawl with ids of its own (topology.ids: own); the seed placed ${placed} on peers, and ${used}`,
+  );
+  if (toStrangers > 0) {
+    say(`left out ${counted(toStrangers, 'edge')} to users without ratings: ${listed(nodes.strangers().map(quoted))}`);
+  }
+  const alone = nodes.peerCount - new Set(edges).size;
+  if (alone > 0) {
+    say(
+      `leaves ${formatCount(alone)} of ${formatCount(nodes.peerCount)} peers without a link; they get a newcomer's contacts`,
+    );
+  }
   return edges;
+}
+
+/** The file's edges as pairs of node numbers. */
+async function readPairs(
+  path: string,
+  settings: EdgeListSettings,
+  nodes: Nodes,
+  notices: Notices,
+): Promise<{ pairs: number[] } & Signs> {
+  const { numbers } = nodes;
+  const pairs: number[] = [];
+  const file = await localFile(path, { name: settings.encoding, setting: 'topology.encoding' });
+  // The first row waits, since it may be no edge but the counts of nodes and edges.
+  let first: string[] | undefined;
+  const addEdge: RowHandler = ([a, b]) => {
+    if (first) pairs.push(numbers.numberOf(a), numbers.numberOf(b));
+    else first = [parseId(a, 'node'), parseId(b, 'node')];
+  };
+  const layout = await readTable(file, edgesTable(nodes, settings), () => addEdge, notices);
+  const [a, b] = first as string[];
+  const isCounts =
+    layout.header.length === 0 &&
+    Number(b) === pairs.length / 2 &&
+    Number(a) >= numbers.ids.length &&
+    (a === b || ![a, b].every((id) => numbers.ids.includes(id)));
+  if (isCounts) notices.add(path, `took its first row as the counts of nodes (${a}) and edges (${b})`);
+  else pairs.unshift(numbers.numberOf(a), numbers.numberOf(b));
+  return {
+    pairs,
+    namesUsers: /user|friend/i.test(nameOf(layout, 0) + nameOf(layout, 1)),
+    isCounted: isCounts || layout.titles.some(({ cells }) => isNumber(cells[0])),
+  };
 }

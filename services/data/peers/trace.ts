@@ -1,62 +1,88 @@
 import { InputError } from '../../foundation/input-error.js';
-import { localFile } from '../../foundation/text-file.js';
+import { Random } from '../../foundation/random.js';
+import { range } from '../../foundation/range.js';
 import type { TraceEvent } from '../inputs.js';
-import { formatCount, MAX_FILE_BYTES, MAX_TRACE_EVENTS } from '../limits.js';
-import type { Notices } from '../notices.js';
-import { isOneOrThousand, numberIn, plainId } from '../table/cells.js';
-import { USER_COLUMN } from '../table/columns.js';
-import { quoted, type TableForm } from '../table/form.js';
-import { TRAILING_COMMENT } from '../table/head.js';
-import { idNames } from '../table/header.js';
-import { type RowHandler, readTable } from '../table/read-table.js';
-import type { PeerNumbers } from './peer-numbers.js';
+import { formatCount, MAX_TRACE_EVENTS } from '../limits.js';
+import { counted, listed, type Notices } from '../notices.js';
+import { sortNaturally } from '../ratings/natural-order.js';
+import type { InputSettings } from '../settings.js';
+import { quoted } from '../table/form.js';
+import type { Nodes } from './nodes.js';
+import { type TraceClock, traceClock } from './trace-clock.js';
+import { readTraceRows, type TraceRows } from './trace-rows.js';
 
-const UP_AND_DOWN = 'up/down 1/0 true/false t/f yes/no y/n on/off online/offline join/leave joined/left start/stop';
-const IS_UP = new Map(UP_AND_DOWN.split(' ').flatMap((pair) => pair.split('/').map((word, at) => [word, at === 0])));
+/** Scaling must not push a change that falls on the start of a round into the next. */
+const ROUNDING_SLACK = 1e-9;
 
-function stateIn(cell: string): boolean | undefined {
-  return IS_UP.get(plainId(cell).toLowerCase());
-}
-
-function isRound(cell: string): boolean {
-  const round = numberIn(cell);
-  return Number.isSafeInteger(round) && round >= 0 && !isOneOrThousand(cell);
-}
-
-const TRACE_FORM: TableForm = {
-  columns: [
-    { label: 'round', names: ['round', 'roundnumber', 'cycle', 'step', 'tick', 'time', 't'], accepts: isRound },
-    { label: 'user', names: [...USER_COLUMN.names, ...idNames('node'), 'id'] },
-    {
-      label: 'state',
-      names: ['state', 'status', 'up', 'isup', 'updown', 'upordown', 'online', 'isonline', 'event', 'action', 'type'],
-      accepts: (cell) => stateIn(cell) !== undefined,
-    },
-  ],
-  unnamedColumns: 3,
-  maxRows: MAX_TRACE_EVENTS,
-  maxBytes: MAX_FILE_BYTES,
-  remarks: new RegExp(TRAILING_COMMENT, 'g'),
-};
-
-/** In order of round, and within a round in the file's order. */
+/** In order of round, and within a round in the order they happen. */
 export async function readTrace(
   path: string,
-  peers: PeerNumbers,
-  lastRound: number,
+  { churn, rounds, seed }: InputSettings,
+  nodes: Nodes,
   notices: Notices,
 ): Promise<TraceEvent[]> {
-  const events: TraceEvent[] = [];
-  const addEvent: RowHandler = ([round, user, state]) => {
-    if (!isRound(round)) throw new InputError(`the round ${quoted(round)} is not a plain whole number of 0 or more`);
-    const up = stateIn(state);
-    if (up === undefined) throw new InputError(`the state ${quoted(state)} is none of ${UP_AND_DOWN}`);
-    const peer = peers.peerOf(user);
-    if (peer !== null) events.push({ round: numberIn(round), peer, up });
-  };
-  await readTable(await localFile(path), TRACE_FORM, addEvent, notices);
-  const late = events.filter(({ round }) => round > lastRound).length;
-  if (late > 0) notices.add(path, `events after the last round (${lastRound}) are left out: ${formatCount(late)}`);
-  // Round 0 is the state at the start, which holds before round 1.
-  return events.sort((a, b) => a.round - b.round).map((event) => (event.round === 0 ? { ...event, round: 1 } : event));
+  const say = (text: string): void => notices.add(path, text);
+  const rows = await readTraceRows(path, churn, nodes.numbers, notices);
+  const clock = traceClock(path, rows, churn, rounds);
+  const { ids } = nodes.numbers;
+  const size = rows.sessions === undefined ? counted(rows.changes.length, 'event') : counted(rows.sessions, 'session');
+  say(`${size} of ${counted(ids.length, 'node')}, ${clock.description}`);
+
+  const areUsers = churn.traceIds === 'auto' ? nodes.areUsers(rows) : churn.traceIds === 'users';
+  const peersOf = areUsers ? usersOf(path, nodes, say) : placeNodes(nodes, new Random(seed, 'trace'), say);
+  const events = inRounds(rows, ids.length, clock, rounds);
+  const late = events.filter(({ round }) => round > rounds).length;
+  if (late > 0) say(`events after the last round (${rounds}) are left out: ${formatCount(late)}`);
+  if (events.reduce((sum, { node }) => sum + peersOf[node].length, 0) > MAX_TRACE_EVENTS + nodes.peerCount) {
+    throw new InputError(
+      `${path}: gives these peers more than ${formatCount(MAX_TRACE_EVENTS)} events; choose a shorter churn.traceWindow`,
+    );
+  }
+  return events.flatMap(({ round, node, up }) => peersOf[node].map((peer) => ({ round, peer, up })));
+}
+
+function usersOf(path: string, nodes: Nodes, say: (text: string) => void): number[][] {
+  const strangers = nodes.strangers();
+  if (strangers.length === nodes.numbers.ids.length) {
+    throw new InputError(`${path}: names none of the data's users; if its ids are its own, set churn.traceIds: own`);
+  }
+  say("its nodes are taken as the data's users (churn.traceIds: users), and any user that it does not name stays up");
+  if (strangers.length > 0)
+    say(`left out ${counted(strangers.length, 'user')} without ratings: ${listed(strangers.map(quoted))}`);
+  return nodes.asUsers().map((peer) => (typeof peer === 'number' ? [peer] : []));
+}
+
+/** Every peer follows a node, as peers that stayed up would make the network steadier than the one measured. */
+function placeNodes({ numbers: { ids }, peerCount }: Nodes, random: Random, say: (text: string) => void): number[][] {
+  const drawn = random.shuffled(range(ids.length));
+  const peersByRank = ids.map((): number[] => []);
+  for (const [at, peer] of random.shuffled(range(peerCount)).entries()) peersByRank[drawn[at % ids.length]].push(peer);
+  const shared = peerCount > ids.length ? ', so some peers share one' : '';
+  say(
+    `its nodes have ids of their own (churn.traceIds: own); the seed gave one to each of ${counted(peerCount, 'peer')}${shared}`,
+  );
+  return Array.from(sortNaturally(ids).ranks, (rank) => peersByRank[rank]);
+}
+
+interface NodeEvent {
+  readonly round: number;
+  readonly node: number;
+  readonly up: boolean;
+}
+
+/** A change applies before the first round that starts at or after it. */
+function inRounds({ changes, sessions }: TraceRows, nodeCount: number, clock: TraceClock, rounds: number): NodeEvent[] {
+  const events = changes.map(({ at, node, up }) => ({
+    round: Math.max(1, Math.ceil(clock.elapsed(at) - ROUNDING_SLACK) + 1),
+    node,
+    up,
+  }));
+  if (!clock.isScaled && sessions === undefined) return events;
+
+  // All that comes before the run only sets how each node starts. One with no session at all is down.
+  const startsUp = range(nodeCount).map(() => false);
+  for (const { node, up } of events.toReversed()) startsUp[node] = !up;
+  for (const { round, node, up } of events) if (round === 1) startsUp[node] = up;
+  const atStart = range(nodeCount).map((node) => ({ round: 1, node, up: startsUp[node] }));
+  return atStart.concat(events.filter(({ round }) => round > 1 && !(clock.isScaled && round > rounds)));
 }

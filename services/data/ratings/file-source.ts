@@ -4,8 +4,7 @@ import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
 import { withRatingFiles } from '../files/locate.js';
 import { MOVIELENS_NAMES, movielensArchive } from '../files/movielens.js';
-import { formatCount } from '../limits.js';
-import type { Notices } from '../notices.js';
+import { counted, type Notices } from '../notices.js';
 import type { DataSettings } from '../settings.js';
 import { quoted } from '../table/form.js';
 import type { RatingSource } from '../user-ratings.js';
@@ -18,40 +17,36 @@ export async function readFileSource(data: DataSettings, notices: Notices): Prom
   if (data.test !== null && data.split === 'time') {
     throw new InputError('data.split: time has no effect beside data.test, which is already a split');
   }
-  const rows = new RatingRows(data.scale, data.split === 'time');
-  const titles = await withRatingFiles(await sourcePath(data, notices), async (files) => {
-    await rows.read(files.ratings, notices);
+  const name = basename(resolve(data.source));
+  const rows = new RatingRows(data, notices);
+  const encoding = { name: data.encoding, setting: 'data.encoding' };
+  const titles = await withRatingFiles(await sourcePath(data, notices), encoding, async (files) => {
+    await rows.read(files.ratings);
     return files.titles && titlesIfReadable(files.titles, notices);
   });
   const trainingRows = rows.ratings.length;
-  if (data.test !== null) await withRatingFiles(data.test, (files) => rows.read(files.ratings, notices));
+  if (data.test !== null) await withRatingFiles(data.test, encoding, (files) => rows.read(files.ratings));
 
   for (const ids of [rows.userIds, rows.itemIds]) {
     const pair = ids.lookAlikes();
-    if (pair) notices.add(data.source, `${pair.map(quoted).join(' and ')} look alike, but count as two ${ids.label}s`);
+    if (pair) notices.add(name, `${pair.map(quoted).join(' and ')} look alike, but count as two ${ids.label}s`);
   }
 
-  const { ratings, overlap } = groupByUser(rows, trainingRows);
+  const { ratings, overlap, belowFloor } = groupByUser(rows, trainingRows);
   if (overlap > 0 && overlap === rows.ratings.length - trainingRows) {
     throw new InputError(`${data.test}: every (user, item) pair is also in ${data.source}; train on the rest alone`);
   }
-  if (overlap > 0) {
-    notices.add(
-      `${data.test}`,
-      `left out ${formatCount(overlap)} rows whose (user, item) pair is also in ${basename(data.source)}`,
-    );
-  }
-  if (ratings.duplicates > overlap) {
-    notices.add(
-      data.source,
-      `left out ${formatCount(ratings.duplicates - overlap)} rows whose (user, item) pair has a later row`,
-    );
-  }
+  const leftOut = (path: string, count: number, why: string): void => {
+    if (count > 0) notices.add(path, `left out ${counted(count, 'row')} ${why}`);
+  };
+  leftOut(name, belowFloor, 'whose value is 0 or less, which is no like or play');
+  leftOut(data.test ?? name, overlap, `whose (user, item) pair is also in ${name}`);
+  leftOut(name, ratings.duplicates - overlap, 'whose (user, item) pair has a later row');
   return {
-    name: basename(resolve(data.source)),
+    name,
     synthetic: false,
     ratings,
-    looksImplicit: rows.hasCounts || ratings.ratings.every((rating) => rating === 1),
+    feedback: rows.feedback,
     titleOf: titleLookup(rows.titles, titles),
   };
 }
@@ -78,7 +73,7 @@ async function titlesIfReadable(file: TextFile, notices: Notices): Promise<Map<s
     return await readTitles(file);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    notices.add(file.path, `going on without titles: ${error.message.replace(file.path, basename(file.path))}`);
+    notices.add(file.path, `going on without titles: ${error.message.replace(file.path, '').replace(/^[:,] /, '')}`);
     return undefined;
   }
 }

@@ -7,9 +7,12 @@ const ROW_SPAN = 2 ** 27;
 
 /**
  * Sorts the rows by user and item. Of a repeated pair the last row is kept, unless that would put a test rating in the
- * place of a training rating. `overlap` counts the test rows left out for that reason.
+ * place of a training rating. `overlap` counts the test rows left out for that reason, and `belowFloor` the rows that record no choice.
  */
-export function groupByUser(rows: RatingRows, trainingRows: number): { ratings: UserRatings; overlap: number } {
+export function groupByUser(
+  rows: RatingRows,
+  trainingRows: number,
+): { ratings: UserRatings; overlap: number; belowFloor: number } {
   const users = sortNaturally(rows.userIds.ids);
   const items = sortNaturally(rows.itemIds.ids);
   const { keys, ends } = bucketByUser(rows, users.ranks, items.ranks);
@@ -21,11 +24,17 @@ export function groupByUser(rows: RatingRows, trainingRows: number): { ratings: 
   const ratings = keys;
   let kept = 0;
   let overlap = 0;
+  let belowFloor = 0;
   for (let user = 0, at = 0; user < ends.length; user++) {
     keys.subarray(at, ends[user]).sort();
     for (; at < ends[user]; at++) {
       const item = Math.floor(keys[at] / ROW_SPAN);
       const row = keys[at] - item * ROW_SPAN;
+      const rating = rows.ratings.at(row);
+      if (rating <= rows.floor) {
+        belowFloor++;
+        continue;
+      }
       if (kept === starts[user] || keptItems[kept - 1] !== item) {
         kept++;
       } else if (row >= trainingRows && isTest[kept - 1] === 0) {
@@ -33,7 +42,7 @@ export function groupByUser(rows: RatingRows, trainingRows: number): { ratings: 
         continue;
       }
       keptItems[kept - 1] = item;
-      ratings[kept - 1] = rows.ratings.at(row);
+      ratings[kept - 1] = rating;
       isTest[kept - 1] = Number(row >= trainingRows);
       if (times && rows.times) times[kept - 1] = rows.times.at(row);
     }
@@ -48,9 +57,10 @@ export function groupByUser(rows: RatingRows, trainingRows: number): { ratings: 
       ratings: ratings.subarray(0, kept),
       times: times?.subarray(0, kept),
       isTest: isTest.subarray(0, kept),
-      duplicates: keys.length - kept,
+      duplicates: keys.length - kept - belowFloor,
     },
     overlap,
+    belowFloor,
   };
 }
 

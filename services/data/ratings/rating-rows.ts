@@ -1,33 +1,24 @@
 import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
-import type { RatingScale } from '../../recommender/profile.js';
-import { MAX_FILE_BYTES, MAX_RATINGS } from '../limits.js';
-import type { Notices } from '../notices.js';
-import { isNumber } from '../table/cells.js';
-import { COUNT_NAMES, ITEM_COLUMN, RATING_COLUMN, TIME_COLUMN, TITLE_COLUMN, USER_COLUMN } from '../table/columns.js';
-import type { TableForm } from '../table/form.js';
+import type { Feedback } from '../inputs.js';
+import { MAX_RATINGS } from '../limits.js';
+import { counted, listed, type Notices } from '../notices.js';
+import type { DataSettings } from '../settings.js';
+import { numberIn } from '../table/cells.js';
+import { plainName } from '../table/columns.js';
+import { quoted } from '../table/form.js';
+import type { Layout } from '../table/head.js';
 import { RatingParser } from '../table/rating-parser.js';
-import { type RowHandler, readTable } from '../table/read-table.js';
+import { ignoredColumns, nameOf, type RowHandler, readTable } from '../table/read-table.js';
 import { parseTime } from '../table/time.js';
 import { Column } from './column.js';
+import { decideFeedback, lowestValueHint, refuseStrays, sortedSample, zeroIsNothing } from './feedback.js';
+import { ratingsTable } from './forms.js';
 import { IdNumbers } from './id-numbers.js';
 
-const RATINGS_FORM: TableForm = {
-  columns: [USER_COLUMN, ITEM_COLUMN, RATING_COLUMN, TIME_COLUMN, TITLE_COLUMN],
-  unnamedColumns: 4,
-  maxRows: MAX_RATINGS,
-  maxBytes: MAX_FILE_BYTES,
-  doubt(rows, separator) {
-    if (rows[0].join() === '0,1,2') return "0, 1, 2 may be a rating or pandas' column numbers";
-    const mayBeHalves = ([, , whole, half]: readonly string[]): boolean => /^-?\d+,[05]$/.test(`${whole},${half}`);
-    if (separator === ',' && rows.every(mayBeHalves)) return 'columns 3 and 4 may be one rating with a decimal comma';
-    const numericIds = rows.slice(1).every(([user, item]) => isNumber(user) && isNumber(item ?? ''));
-    const isWords = rows[0].slice(0, 2).every((cell) => /^\p{L}+$/u.test(cell));
-    return rows.length > 2 && numericIds && isWords ? 'this line may be a title or a rating' : undefined;
-  },
-};
+const hasValues = ({ form }: Layout): boolean => form.columns[2].label === 'rating';
 
-/** The rows of one or two ratings files, as they come. */
+/** The rows of a ratings file, and then of any test file, as they come. */
 export class RatingRows {
   readonly userIds = new IdNumbers('user');
   readonly itemIds = new IdNumbers('item');
@@ -35,46 +26,83 @@ export class RatingRows {
   readonly items = new Column(Uint32Array);
   readonly ratings = new Column(Float64Array);
   readonly times?: Column;
-  hasCounts = false;
   /** By item id, where the ratings have a column of titles. */
   readonly titles = new Map<string, string>();
+  /** The first file alone decides these two. */
+  feedback?: Feedback;
+  /** A row counts only if its value is above this. */
+  floor = -Infinity;
 
   constructor(
-    private readonly scale: RatingScale | null,
-    withTimes: boolean,
+    private readonly data: DataSettings,
+    private readonly notices: Notices,
   ) {
-    if (withTimes) this.times = new Column(Float64Array);
+    if (data.split === 'time') this.times = new Column(Float64Array);
   }
 
-  async read(file: TextFile, notices: Notices): Promise<void> {
-    const { userIds, itemIds, scale } = this;
-    const parser = new RatingParser();
-    const addRow: RowHandler = (cells, line) => {
-      const rating = parser.parse(cells[2], line);
-      if (scale && (rating < scale.min || rating > scale.max)) {
-        throw new InputError(`the rating ${rating} is outside data.scale, ${scale.min} to ${scale.max}`);
+  async read(file: TextFile): Promise<void> {
+    const { data, notices } = this;
+    const before = this.ratings.length;
+    const parser = new RatingParser('; if it means no rating, add it to data.unrated');
+    let unrated = 0;
+    const open = (layout: Layout): RowHandler => {
+      this.refuseUnclearPairs(file.path, layout);
+      return this.rowHandler(layout, parser, () => unrated++);
+    };
+    const layout = await readTable(file, ratingsTable(data, MAX_RATINGS - before), open, notices);
+    parser.refuseDoubtful(file.path);
+    if (this.ratings.length === before) throw new InputError(`${file.path}: has no row that data.unrated leaves`);
+    if (unrated > 0) notices.add(file.path, `left out ${counted(unrated, 'row')} with a value in data.unrated`);
+
+    const values = sortedSample(this.ratings);
+    const name = hasValues(layout) ? plainName(nameOf(layout, 2)) : '';
+    this.feedback ??= decideFeedback(file.path, name, values, data);
+    if (this.feedback === 'implicit') {
+      if (before === 0 && zeroIsNothing(name, values)) this.floor = 0;
+    } else if (!data.scale) {
+      refuseStrays(file.path, values);
+      const hint = before === 0 && lowestValueHint(values);
+      if (hint) notices.add(file.path, hint);
+    }
+  }
+
+  private rowHandler(layout: Layout, parser: RatingParser, onUnrated: () => void): RowHandler {
+    const { userIds, itemIds, data } = this;
+    const scale = data.feedback === 'implicit' ? null : data.scale;
+    const unrated = new Set<string | number>(data.unrated.flatMap((mark) => [mark, numberIn(String(mark))]));
+    const isRated = hasValues(layout);
+    const [timeAt, titleAt] = isRated ? [3, 4] : [2, 3];
+    return (cells, line) => {
+      let rating = 1;
+      if (isRated) {
+        if (unrated.size > 0 && unrated.has(cells[2])) return onUnrated();
+        rating = parser.parse(cells[2], line);
+        if (unrated.size > 0 && unrated.has(rating)) return onUnrated();
+        if (scale && (rating < scale.min || rating > scale.max)) {
+          throw new InputError(
+            `the rating ${rating} is outside data.scale, ${scale.min} to ${scale.max}; if it means no rating, add it to data.unrated`,
+          );
+        }
       }
       const item = itemIds.numberOf(cells[1]);
       this.users.push(userIds.numberOf(cells[0]));
       this.items.push(item);
       this.ratings.push(rating);
-      this.times?.push(parseTime(cells[3]));
-      if (cells[4] !== '' && !this.titles.has(itemIds.ids[item])) {
-        this.titles.set(itemIds.ids[item], structuredClone(cells[4]));
+      this.times?.push(parseTime(cells[timeAt]));
+      if (cells[titleAt] !== '' && !this.titles.has(itemIds.ids[item])) {
+        this.titles.set(itemIds.ids[item], structuredClone(cells[titleAt]));
       }
     };
-    const before = this.ratings.length;
-    const form = { ...RATINGS_FORM, maxRows: MAX_RATINGS - before };
-    try {
-      const names = await readTable(file, form, addRow, notices);
-      this.hasCounts ||= COUNT_NAMES.includes(names[2]?.toLowerCase());
-    } catch (error) {
-      const lacksRating =
-        error instanceof InputError && /^[^"]*"[^,]*, [^,]*" is not a row .* named rating$/.test(error.message);
-      if (!lacksRating) throw error;
-      const pairs = { ...form, columns: [USER_COLUMN, ITEM_COLUMN], unnamedColumns: 2 };
-      await readTable(file, pairs, ([user, item], line) => addRow([user, item, '1', '', ''], line), notices);
-    }
-    parser.refuseDoubtful(file.path);
+  }
+
+  /** Bare pairs are likes, unless a column that was passed over may hold the ratings. */
+  private refuseUnclearPairs(path: string, layout: Layout): void {
+    if (hasValues(layout)) return;
+    if (this.feedback === 'ratings') throw new InputError(`${path}: has no rating column, though data.source has one`);
+    const ignored = ignoredColumns(layout);
+    if (ignored.length === 0 || this.data.feedback === 'implicit' || Array.isArray(this.data.columns)) return;
+    throw new InputError(
+      `${path}: has no column named rating, but has ${listed(ignored.map(quoted))}; set data.columns: {rating: NAME}, or data.feedback: implicit if each row is a like`,
+    );
   }
 }

@@ -2,7 +2,7 @@ import type { TextFile } from '../../foundation/text-file.js';
 import { MAX_IDS, MAX_TITLES_BYTES } from '../limits.js';
 import { plainId } from '../table/cells.js';
 import { ITEM_COLUMN, TITLE_COLUMN } from '../table/columns.js';
-import type { TableForm } from '../table/form.js';
+import type { Table, TableForm } from '../table/form.js';
 import { readTable } from '../table/read-table.js';
 
 const TITLES_FORM: TableForm = {
@@ -16,14 +16,19 @@ const TITLES_FORM: TableForm = {
     { label: 'title', names: [...TITLE_COLUMN.names, 'name'] },
   ],
   unnamedColumns: 2,
-  maxRows: MAX_IDS,
-  maxBytes: MAX_TITLES_BYTES,
-  keyed: true,
+  isIndexed: () => false,
 };
+const TITLES: Table = { forms: [TITLES_FORM], maxRows: MAX_IDS, maxBytes: MAX_TITLES_BYTES };
 
 /** Titles by item id. */
 export async function readTitles(file: TextFile): Promise<Map<string, string>> {
   const titles = new Map<string, string>();
-  await readTable(file, TITLES_FORM, ([item, title]) => titles.set(plainId(item), title));
+  await readTable(
+    file,
+    TITLES,
+    () =>
+      ([item, title]) =>
+        titles.set(plainId(item), title),
+  );
   return titles;
 }

@@ -1,39 +1,62 @@
 import { InputError } from '../../foundation/input-error.js';
 
 export interface TableColumn {
-  /** What messages call it. */
+  /** What messages and settings call it. */
   readonly label: string;
   /** Its names in a header, in lower case and without punctuation. Where a header has several, the earliest wins. */
   readonly names: readonly string[];
   /** Optional columns come after the others, and read as '' where a file lacks them. */
   readonly optional?: boolean;
+  readonly mayBeEmpty?: boolean;
   /** Whether a cell could belong here. It tells data from titles, and the right separator from a wrong one. */
   readonly accepts?: (cell: string) => boolean;
 }
 
-/** What one kind of table holds. */
+export type Cells = readonly string[];
+
+/** One set of columns that a table may have. */
 export interface TableForm {
   readonly columns: readonly TableColumn[];
-  /** How many of the columns a file without a header may have, in this order. */
+  /** How many of the columns a file without a header has at most, in this order. */
   readonly unnamedColumns: number;
+  /** A further test of a row with no header above it. */
+  readonly accepts?: (cells: Cells) => boolean;
+  /** Rows differ in length, and are handed over whole. */
+  readonly ragged?: boolean;
+  /** Makes the form symmetric: as the order of its columns means nothing, a header need not be understood. */
+  readonly isKnownNode?: (cell: string) => boolean;
+  /** Whether a first column with no repeats, and no header, only numbers the rows. By default, if it cannot be data. */
+  readonly isIndexed?: (rows: readonly Cells[]) => boolean;
+  /** Why the first rows of a file without a header could be read in two ways, if they could. */
+  readonly doubt?: (rows: readonly Cells[], separator: string) => string | undefined;
+}
+
+/** The user's word on the columns: each one's label in order, with `-` to skip one, or the header's name by label. */
+export type GivenColumns = readonly string[] | Readonly<Record<string, string | undefined>>;
+
+/** A kind of table, such as ratings or a trace. */
+export interface Table {
+  /** In order of preference. */
+  readonly forms: readonly TableForm[];
+  readonly given?: GivenColumns | null;
+  /** Where the user can give the columns. */
+  readonly setting?: string;
   readonly maxRows: number;
   readonly maxBytes: number;
-  /** The order of the columns means nothing, so a header need not be understood. */
-  readonly symmetric?: boolean;
-  /** No two rows begin alike, so that is no sign of an index column. */
-  readonly keyed?: boolean;
   /** Text to drop from every line. */
   readonly remarks?: RegExp;
-  /** Why the first rows of a file without a header could be read in two ways, if they could. */
-  readonly doubt?: (rows: readonly (readonly string[])[], separator: string) => string | undefined;
 }
 
 export function requiredColumns(form: TableForm): TableColumn[] {
   return form.columns.filter((column) => !column.optional);
 }
 
+export function labelsOf(columns: readonly TableColumn[]): string {
+  return columns.map(({ label }) => label).join(', ');
+}
+
 /** Whether a row could be data, with the form's columns at these positions. */
-export function fits(form: TableForm, positions: readonly number[], cells: readonly string[]): boolean {
+export function fits(form: TableForm, positions: readonly number[], cells: Cells): boolean {
   return requiredColumns(form).every(({ accepts }, column) => {
     const cell = cells[positions[column]]?.trim();
     return Boolean(cell) && (accepts?.(cell) ?? true);

@@ -1,88 +1,152 @@
-import { fits, quoted, refusalAt, requiredColumns, type TableForm } from './form.js';
-import { allBeginWithHash, type HeadRow, hasRowNames, headRows, type Layout, widest } from './head.js';
-import { namedPositions, repeatedName } from './header.js';
-import { SEPARATORS, type Separator } from './split-rows.js';
-import { couldBeData, unnamedLayout } from './unnamed-layout.js';
+import { InputError } from '../../foundation/input-error.js';
+import { isNumber, marksMissingValue } from './cells.js';
+import { plainName, positionsIn } from './columns.js';
+import { type Cells, fits, labelsOf, quoted, refusalAt, requiredColumns, type Table, type TableForm } from './form.js';
+import { firstCellsDiffer, type Head, type HeadRow, type Layout } from './head.js';
+import { whyUnread } from './other-formats.js';
 
-const MAX_ROWS_ABOVE_HEADER = 50;
+const MAX_ROWS_ABOVE_TABLE = 50;
+/** The names that R, pandas or a spreadsheet give to columns that have none. Many a table of data begins with 0, 1. */
+const PLACEHOLDERS = /^(,0,1(,\d+)*|0,1,2,3(,\d+)*|,?(v|x|c|col|column|field)[01](,\4\d+)+)$/;
 
-/** How the start of a file reads with one separator. */
-interface Reading {
-  readonly separator: Separator;
-  readonly rows: readonly HeadRow[];
-  readonly named?: { header: HeadRow; layout: Layout };
-  readonly fittingRows: number;
-}
-
-/** Finds the separator, the header and the first row of data from the start of a file. */
-export function findLayout(path: string, head: string, form: TableForm): Layout {
-  const readings = SEPARATORS.map((separator) => readWith(separator, head, form));
-  const { separator, rows, named } = likeliest(readings);
-  if (!named) return unnamedLayout(path, rows, separator, form);
-  const repeated = repeatedName(form, named.header.cells);
-  if (repeated) throw refusalAt(path, named.header.line, `two columns are named ${quoted(repeated)}`);
-  return named.layout;
-}
-
-function likeliest(readings: readonly Reading[]): Reading {
-  const most = Math.max(...readings.map(({ fittingRows }) => fittingRows));
-  const isSplit = ({ rows }: Reading): boolean => rows.filter(({ width }) => width > 1).length > rows.length / 2;
-  return (
-    readings.find(({ named, fittingRows }) => named && fittingRows > 0) ??
-    // A few bad rows must not hand the file to a separator that is less likely but takes them.
-    readings.find(({ fittingRows }) => fittingRows > most / 2) ??
-    readings.find(({ named }) => named) ??
-    readings.find(isSplit) ??
-    readings[SEPARATORS.indexOf(',')]
+/** The columns come from the user, else from a header, else from a form's own order where nothing speaks against it. */
+export function findLayout(path: string, heads: readonly Head[], table: Table): Layout {
+  const { given, setting } = table;
+  const labels: readonly string[] = Array.isArray(given) ? given : Object.keys(given ?? {});
+  const forms = table.forms.filter(
+    (form) =>
+      labels.every((label) => label === '-' || form.columns.some((column) => column.label === label)) &&
+      (!Array.isArray(given) || requiredColumns(form).every(({ label }) => given.includes(label))),
   );
-}
-
-function readWith(separator: Separator, head: string, form: TableForm): Reading {
-  const rows = headRows(head, separator);
-  const data = rows.filter(({ isComment }) => !isComment);
-  const countFitting = (positions: readonly number[]): number =>
-    data.filter(({ cells }) => fits(form, positions, cells)).length;
-  // A comment may name the columns, as NumPy's and SNAP's do, but a real header outranks it.
-  const comments = rows.filter(({ line }) => line < data[0]?.line);
-  for (const header of [...data.slice(0, MAX_ROWS_ABOVE_HEADER), ...comments.reverse()]) {
-    const layout = layoutUnder(header, data, separator, form);
-    if (layout)
-      return { separator, rows: data, named: { header, layout }, fittingRows: countFitting(layout.positions) };
+  if (forms.length === 0) {
+    throw new InputError(`${setting} must name ${table.forms.map(requiredColumns).map(labelsOf).join('; or ')}`);
   }
-  return { separator, rows: data, fittingRows: data.filter((row) => couldBeData(row, form)).length };
+  for (const form of Array.isArray(given) ? [] : forms.filter(({ ragged }) => !ragged)) {
+    for (const head of heads) {
+      const layout = underHeader(path, head, form, table);
+      if (layout) return layout;
+    }
+  }
+
+  const layouts = forms.flatMap((form) => heads.map((head) => inOrder(head, form, table)));
+  const scores = layouts.map(({ form, positions, rows }) => {
+    const isAccepted = (cells: Cells): boolean => given != null || (form.accepts?.(cells.slice(positions[0])) ?? true);
+    return rows.filter(({ cells }) => fits(form, positions, cells) && isAccepted(cells)).length;
+  });
+  // A few bad rows must not hand the file to a separator that is less likely but takes them.
+  const best = scores.findIndex((score) => score > Math.max(...scores) / 2);
+  const layout = layouts[best] ?? layouts.find(({ width }) => width > 1) ?? layouts[0];
+  if (layout.rows.length === 0) throw new InputError(`${path}: has no rows`);
+  const cause = whyUnread(layout, table, best >= 0, isPlaceholder(layout.header));
+  if (cause) throw refusalAt(path, Math.max(1, layout.rows[0].line - Number(layout.header.length > 0)), cause);
+  return layout;
 }
 
-/** The layout that a row gives, if it is a header. */
-function layoutUnder(
-  header: HeadRow,
-  data: readonly HeadRow[],
-  separator: Separator,
-  form: TableForm,
-): Layout | undefined {
-  const named = namedPositions(form, header.cells);
-  if (named.slice(0, requiredColumns(form).length).includes(-1)) return undefined;
-  // Users may well be called a and b.
-  if (form.symmetric && fits(form, named, header.cells)) return undefined;
-  const below = data.filter(({ line }) => line > header.line);
-  const width = widest(below);
-  const shift = Number(hasRowNames(header, below));
-  const positions = named.map((position) => (position < 0 ? -1 : position + shift));
-  const isProse = header.isComment || separator === ' ';
-  if (header.isComment && header.cells.length + shift !== width) return undefined;
+/** The layout under the first row that names the form's columns, if one does. */
+function underHeader(path: string, { separator, rows: all }: Head, form: TableForm, table: Table): Layout | undefined {
+  const lines = all.filter(({ isComment }) => !isComment);
+  // A comment may name the columns, as NumPy's and SNAP's do, but a real header outranks it.
+  const comments = all.filter(({ line }) => line < lines[0]?.line).reverse();
+  for (const row of [...lines.slice(0, MAX_ROWS_ABOVE_TABLE), ...comments]) {
+    const named = positionsIn(form, row.cells, table.given);
+    const needed = named.filter((_, at) => !form.columns[at].optional || form.columns[at].label in (table.given ?? {}));
+    if (needed.includes(-1)) continue;
+    const rows = lines.filter(({ line }) => line > row.line);
+    const widest = Math.max(...rows.map(({ cells }) => cells.length));
+    const shift = Number(lacksRowNames(row, rows));
+    const mayBeProse = row.isComment || (separator === ' ' && row.cells.length > widest);
+    if (rows.length > 0 && (widest < 2 || mayBeProse) && widest !== row.cells.length + shift) continue;
+    // Users may well be called a and b.
+    if (form.isKnownNode && isData(row, rows, form)) continue;
 
-  // A header that was sorted in among the data must not hide the rows above it. One line of prose may fit by chance.
-  const dataAbove = data.filter(
-    ({ line, cells }) => line < header.line && cells.length === width && fits(form, positions, cells),
-  );
-  if (dataAbove.length > Number(isProse)) return undefined;
-  return {
-    separator,
-    firstLine: header.line + 1,
-    positions,
-    names: named.map((position) => header.cells[position] ?? ''),
-    minWidth: Math.max(...positions) + 1,
-    maxWidth: header.width + shift,
-    hashLeadsIds: allBeginWithHash(below),
-    titleLines: [],
+    const positions = named.map((position) => (position < 0 ? -1 : position + shift));
+    const titles = lines.filter(({ line }) => line < row.line);
+    const isTested = separator !== ' ' && form.columns.some(({ accepts }) => accepts);
+    const isStray = (title: HeadRow): boolean =>
+      title.cells.length === widest && fits(form, positions, title.cells) && (isTested || isData(title, rows, form));
+    if (titles.some(isStray)) throw refusalAt(path, row.line, 'is a header among the data; move it to the top');
+    const names = row.cells.map(plainName);
+    const twice = needed.find((at) => !table.given && names.lastIndexOf(names[at]) !== at);
+    if (twice !== undefined) {
+      const name = quoted(row.cells[twice]);
+      throw refusalAt(
+        path,
+        row.line,
+        `two columns are named ${name}; rename one${table.setting ? `, or give ${table.setting}` : ''}`,
+      );
+    }
+    const header = shift ? ['', ...row.cells] : row.cells;
+    return { form, separator, positions, header, titles, rows, width: row.width + shift };
+  }
+  return undefined;
+}
+
+/** The layout if the columns lie in the user's order, or else in the form's own. */
+function inOrder({ separator, rows: all }: Head, form: TableForm, { given }: Table): Layout {
+  const lines = all.filter(({ isComment }) => !isComment);
+  const typical = typicalRow(lines);
+  const positionsFrom = (shift: number): number[] =>
+    Array.isArray(given)
+      ? positionsIn(form, [], given)
+      : form.columns.map(({ optional }, at) =>
+          optional && (at >= form.unnamedColumns || !typical.cells[at + shift]) ? -1 : at + shift,
+        );
+  const hasWords = (cells: Cells): boolean => /\p{L}[ :]/u.test(cells.join(separator));
+  const isAsWide = (cells: Cells): boolean => cells.length === typical.cells.length;
+
+  // A row of data with a fault must not pass for a title, so only what could be no such row is skipped.
+  const isAboveData = (row: HeadRow): boolean => {
+    const { cells } = row;
+    if (row.line === 0 || (isPlaceholder(cells) && !form.isKnownNode?.(cells[0]))) return true;
+    if (cells.length === 1) return isNumber(cells[0]) ? 'isKnownNode' in form : !/^\d+[,;|\t ]\d/.test(cells[0]);
+    if (isData(row, lines, form)) return false;
+    if ([0, 1].every((at) => !isNumber(cells[at]) && isNumber(typical.cells[at] ?? ''))) return true;
+    const isText = !cells.some((cell) => isNumber(cell) || marksMissingValue(cell));
+    if (isText && positionsIn(form, cells).some((position) => position >= 0)) return true;
+    if (fits(form, positionsFrom(0), cells) && (form.ragged || isAsWide(cells))) return false;
+    return isText || (hasWords(cells) && !isAsWide(cells));
   };
+  const start = Math.max(
+    lines.slice(0, MAX_ROWS_ABOVE_TABLE).findIndex((row) => !isAboveData(row)),
+    0,
+  );
+  const rows = lines.slice(start);
+  const last = lines[start - 1]?.cells ?? [];
+  const isHeader =
+    last.length > 1 && (!hasWords(last) || isPlaceholder(last) || (isAsWide(last) && !last.some(isNumber)));
+  const header = isHeader ? [...(lacksRowNames(lines[start - 1], rows) ? [''] : []), ...last] : [];
+
+  const cells = rows.map((row) => row.cells);
+  const allFit = (shift: number): boolean => cells.every((row) => fits(form, positionsFrom(shift), row));
+  const mayBeIndexed = !isHeader && cells.length > 1 && firstCellsDiffer(cells) && allFit(1);
+  const shift = Number(header[0] === '' || (mayBeIndexed && (form.isIndexed?.(cells) ?? !allFit(0))));
+  const titles = lines.slice(0, start - Number(isHeader));
+  const width = Math.max(typical.width, header.length);
+  return { form, separator, positions: positionsFrom(shift), header, titles, rows, width };
+}
+
+/** The last row of the commonest width, or of two as common the greater. */
+function typicalRow(rows: readonly HeadRow[]): HeadRow {
+  const counts = new Map<number, number>();
+  for (const { width } of rows) counts.set(width, (counts.get(width) ?? 0) + 1);
+  const [[commonest] = []] = [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a);
+  return rows.findLast(({ width }) => width === commonest) ?? { line: 0, cells: [], width: 0 };
+}
+
+/** Whether a row begins with a number, or with an id that is also found elsewhere. */
+function isData(row: HeadRow, rows: readonly HeadRow[], form: TableForm): boolean {
+  const recurs = (cell: string): boolean =>
+    form.isKnownNode?.(cell) || rows.some((other) => other !== row && other.cells.slice(0, 2).includes(cell));
+  return isNumber(row.cells[0]) || row.cells.slice(0, 2).some((cell) => cell !== '' && !isNumber(cell) && recurs(cell));
+}
+
+function isPlaceholder(cells: Cells): boolean {
+  return PLACEHOLDERS.test(cells.map(plainName).join());
+}
+
+/** Whether each row has one cell more than the header, as R leaves its column of row names out of that. */
+function lacksRowNames(header: HeadRow, rows: readonly HeadRow[]): boolean {
+  const cells = rows.map((row) => row.cells);
+  const widest = Math.max(...cells.map(({ length }) => length));
+  return widest === header.width + 1 && rows[0].width > header.width && firstCellsDiffer(cells);
 }

@@ -10,7 +10,6 @@ export async function* lineBlocks(file: TextFile, maxBytes: number): AsyncGenera
   let pending = '';
   let heldBack = '';
   for await (const chunk of textChunks(file, maxBytes)) {
-    if (chunk.includes('\0')) throw new InputError(`${file.path}: is not UTF-8 text; save it as UTF-8`);
     // A chunk may end between the two halves of a Windows line end.
     const text = heldBack + chunk;
     heldBack = text.endsWith('\r') ? '\r' : '';

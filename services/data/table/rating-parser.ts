@@ -13,6 +13,9 @@ export class RatingParser {
   private hasDecimalComma = false;
   private readonly firstInDoubt = new Map<string, { cell: string; line: number }>();
 
+  /** `advice` ends the message about a cell that is no number. */
+  constructor(private readonly advice: string = '') {}
+
   parse(cell: string, line: number): number {
     return this.known.get(cell) ?? this.parseNew(cell, line);
   }
@@ -28,10 +31,10 @@ export class RatingParser {
   private parseNew(cell: string, line: number): number {
     // Adding 0 turns −0 into 0, which would otherwise change the digest.
     const rating = numberIn(cell) + 0;
-    if (Number.isNaN(rating)) throw new InputError(`the rating ${quoted(cell)} is not a number`);
+    if (Number.isNaN(rating)) throw new InputError(`the rating ${quoted(cell)} is not a number${this.advice}`);
     if (Math.abs(rating) > MAX_RATING_SIZE) {
       throw new InputError(
-        `the rating ${quoted(cell)} is beyond ±${formatCount(MAX_RATING_SIZE)}; if that is another column, name the columns in a header`,
+        `the rating ${quoted(cell)} is beyond ±${formatCount(MAX_RATING_SIZE)}; if that is another column, name the columns`,
       );
     }
     const mark = cell.includes(',') ? ',' : '.';

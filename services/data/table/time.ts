@@ -12,6 +12,9 @@ const DAYS = [
 const CLOCK = /^(?:[T ](\d\d?):(\d\d(?::\d\d(?:\.\d+)?)?) ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?$/;
 const DAY_OR_MONTH_FIRST = /^\d\d?[/-]\d\d?[/-]\d\d/;
 
+/** Unix times passed this in 1973, and ids, counts and rounds stay below it. */
+export const LEAST_UNIX_TIME = 1e8;
+
 /** A number as it is, or a date as seconds since 1970, in UTC unless it names a zone. NaN for anything else. */
 export function timeIn(cell: string): number {
   const number = numberIn(cell);
@@ -26,11 +29,11 @@ export function timeIn(cell: string): number {
   return Date.parse(`${year}-${mm}-${dd}T${hh}:${rest}${zoneHours}:${zoneMinutes}`) / 1000;
 }
 
-export function parseTime(cell: string): number {
+export function parseTime(cell: string, label = 'timestamp'): number {
   if (cell === '') throw new InputError('has no timestamp, which data.split: time needs');
-  refuseRounded(cell, 'timestamp');
+  refuseRounded(cell, label);
   const time = timeIn(cell);
   if (Number.isFinite(time)) return time;
   const cause = DAY_OR_MONTH_FIRST.test(cell) ? 'may have the day or the month first' : 'is no number or date';
-  throw new InputError(`the timestamp ${quoted(cell)} ${cause}; write dates as 2024-01-31 18:30`);
+  throw new InputError(`the ${label} ${quoted(cell)} ${cause}; write dates as 2024-01-31 18:30`);
 }

@@ -1,0 +1,99 @@
+import { InputError } from '../../foundation/input-error.js';
+import { isEncoding, localFile } from '../../foundation/text-file.js';
+import type { RatingScale } from '../../recommender/profile.js';
+import { MAX_GUEST_RATINGS, MAX_TITLES_BYTES } from '../limits.js';
+import { counted, listed, Notices } from '../notices.js';
+import { marksMissingValue, numberIn, parseId, plainId } from '../table/cells.js';
+import { ITEM_COLUMN, RATING_COLUMN, TITLE_COLUMN, USER_COLUMN } from '../table/columns.js';
+import { quoted, type Table, type TableColumn } from '../table/form.js';
+import { RatingParser } from '../table/rating-parser.js';
+import type { RowHandler } from '../table/read-table.js';
+import { hasYear } from './film-index.js';
+
+/** One row of someone's own ratings. */
+export interface GuestRating {
+  /** An item id or a title. */
+  readonly film: string;
+  /** Where a header names a column of titles. If it differs from `film`, that is an id, and the two must agree. */
+  readonly title?: string;
+  readonly rating: number;
+  /** The rating is a share of the way up the data's scale, from 0 to 1. */
+  readonly isRelative?: boolean;
+  readonly line: number;
+}
+
+export interface GuestFileOptions {
+  /** The scale of the file's ratings, such as `1-10`, if it is not the data's. */
+  readonly scale?: string;
+  /** The file's text encoding; by default, UTF-8. */
+  readonly encoding?: string;
+}
+
+const FILM: TableColumn = { label: 'film', names: [...ITEM_COLUMN.names, 'name', 'id'] };
+const DETAILS: readonly TableColumn[] = [
+  { ...TITLE_COLUMN, names: [...TITLE_COLUMN.names, 'name'] },
+  { label: 'year', names: ['year', 'releaseyear'], optional: true },
+  { ...USER_COLUMN, optional: true },
+];
+
+const GUEST_TABLE: Table = {
+  forms: [
+    {
+      columns: [FILM, { ...RATING_COLUMN, mayBeEmpty: true }, ...DETAILS],
+      unnamedColumns: 2,
+      doubt: (rows) =>
+        rows.some((cells) => RATING_COLUMN.accepts?.(cells[2] ?? ''))
+          ? 'the rating may be in column 2 or 3'
+          : undefined,
+    },
+  ],
+  maxRows: MAX_GUEST_RATINGS,
+  maxBytes: MAX_TITLES_BYTES,
+};
+
+export async function readGuestRatings(
+  path: string,
+  { scale: scaleText, encoding = 'utf-8' }: GuestFileOptions = {},
+  notify?: (line: string) => void,
+): Promise<GuestRating[]> {
+  if (!isEncoding(encoding))
+    throw new InputError(`--encoding: ${quoted(encoding)} is no encoding, as windows-1252 and utf-16le are`);
+  const scale = scaleText === undefined ? undefined : parseScale(scaleText);
+  const { readTable } = await import('../table/read-table.js');
+  const notices = new Notices(notify);
+  const parser = new RatingParser();
+  const ratings: GuestRating[] = [];
+  const unrated: string[] = [];
+  let onlyUser: string | undefined;
+  const addRow: RowHandler = ([film, ratingCell, name, year, user], line) => {
+    onlyUser ??= user;
+    if (user !== onlyUser) throw new InputError(`is by a second user, ${quoted(user)}; keep one person's ratings`);
+    if (ratingCell === '' || marksMissingValue(ratingCell)) {
+      unrated.push(quoted(name || film));
+      return;
+    }
+    const row = { ...onScale(parser.parse(ratingCell, line), scale), line };
+    const dated = (text: string): string => (year && !hasYear(text) ? `${text} (${plainId(year)})` : text);
+    if (name === '') ratings.push({ film: year ? dated(film) : plainId(film), ...row });
+    else ratings.push({ film: film === name ? dated(name) : parseId(film, 'film'), title: dated(name), ...row });
+  };
+  await readTable(await localFile(path, { name: encoding, setting: '--encoding' }), GUEST_TABLE, () => addRow, notices);
+  parser.refuseDoubtful(path);
+  if (ratings.length === 0) throw new InputError(`${path}: has no row with a rating`);
+  if (unrated.length > 0)
+    notices.add(path, `skipped ${counted(unrated.length, 'row')} with no rating: ${listed(unrated)}`);
+  return ratings;
+}
+
+function parseScale(text: string): RatingScale {
+  const [min, max] = [1, 2].map((part) => numberIn(/^(-?[\d.]+) ?(?:-|–|to) ?(-?[\d.]+)$/.exec(text)?.[part] ?? ''));
+  if (min < max) return { min, max };
+  throw new InputError(`--scale: expected the lowest and the highest rating, such as 1-10 (got ${quoted(text)})`);
+}
+
+function onScale(rating: number, scale?: RatingScale): Pick<GuestRating, 'rating' | 'isRelative'> {
+  if (!scale) return { rating };
+  const { min, max } = scale;
+  if (rating < min || rating > max) throw new InputError(`the rating ${rating} is outside --scale ${min}-${max}`);
+  return { rating: (rating - min) / (max - min), isRelative: true };
+}

@@ -1,0 +1,188 @@
+import { InputError } from '../../foundation/input-error.js';
+import { localFile } from '../../foundation/text-file.js';
+import { formatCount, MAX_FILE_BYTES, MAX_TRACE_EVENTS } from '../limits.js';
+import type { Notices } from '../notices.js';
+import type { IdNumbers } from '../ratings/id-numbers.js';
+import type { TraceSettings } from '../settings.js';
+import { isNumber, isOneOrThousand, marksMissingValue, numberIn, plainId } from '../table/cells.js';
+import { idNames, plainName, TIME_COLUMN, USER_COLUMN } from '../table/columns.js';
+import { type Cells, quoted, type Table, type TableColumn, type TableForm } from '../table/form.js';
+import type { Layout } from '../table/head.js';
+import { TRAILING_COMMENT } from '../table/head.js';
+import { nameOf, type RowHandler, readTable } from '../table/read-table.js';
+import { LEAST_UNIX_TIME, parseTime, timeIn } from '../table/time.js';
+
+/** A node goes up or down, at a round or a time as the file gives it. */
+export interface Change {
+  readonly at: number;
+  readonly node: number;
+  readonly up: boolean;
+}
+
+export interface TraceRows {
+  /** In order of time, and at one time in the file's order. */
+  readonly changes: readonly Change[];
+  /** Undefined for a file of events. */
+  readonly sessions?: number;
+  /** The unit, if the file names it, or has dates. */
+  readonly unit?: 'rounds' | 'time';
+  readonly hasHeader: boolean;
+  readonly namesUsers: boolean;
+}
+
+const UP_AND_DOWN =
+  'up/down 1/0 true/false t/f yes/no y/n on/off online/offline join/leave joined/left start/stop connect/disconnect login/logout';
+const IS_UP = new Map(UP_AND_DOWN.split(' ').flatMap((pair) => pair.split('/').map((word, at) => [word, at === 0])));
+const ROUND_NAMES = ['round', 'roundnumber', 'cycle', 'step', 'tick'];
+const IN_ROUNDS = /round|cycle|step|tick/i;
+const IN_TIME = /stamp|date|sec|minute|hour|day|unix|epoch|\bm?s\b|_m?s$|^ts$/i;
+
+const stateIn = (cell: string): boolean | undefined => IS_UP.get(plainId(cell).toLowerCase());
+
+function momentColumn(label: string, ...words: string[]): TableColumn {
+  const endings = ['', 'time', 'timestamp', 'at', 'round', 's', 'sec', 'seconds', 'ms', 'ts', 'date'];
+  const names = words.flatMap((word) => endings.flatMap((ending) => [word + ending, `session${word}${ending}`]));
+  return { label, names, accepts: (cell) => timeIn(cell) >= 0 };
+}
+
+const NODE: TableColumn = {
+  label: 'user',
+  names: [...USER_COLUMN.names, ...idNames('node', 'host', 'client'), 'id', 'ip'],
+};
+const START = momentColumn('start', 'start', 'begin', 'join', 'joined', 'from', 'login', 'arrival', 'up', 'online');
+const STATE: TableColumn = {
+  label: 'state',
+  names: [
+    'state',
+    'status',
+    'up',
+    'isup',
+    'updown',
+    'upordown',
+    'online',
+    'isonline',
+    'event',
+    'eventtype',
+    'action',
+    'type',
+  ],
+  accepts: (cell) => stateIn(cell) !== undefined,
+};
+const TIME = momentColumn('time', 'time', 't', 'seconds', 'eventtime', ...TIME_COLUMN.names);
+
+const eventsBy = (moment: TableColumn): TableForm => ({
+  columns: [moment, NODE, STATE],
+  unnamedColumns: 3,
+  doubt(rows) {
+    if (rows.every(([first, second]) => timeIn(second) > LEAST_UNIX_TIME && timeIn(first) < LEAST_UNIX_TIME)) {
+      return 'the time may be in column 1 or 2';
+    }
+    const mayBeIndexed = rows.every(
+      ([first, , , fourth], at) => first === `${at}` && stateIn(fourth ?? '') !== undefined,
+    );
+    return mayBeIndexed ? 'the first column may be data or only number the rows' : undefined;
+  },
+});
+const sessionsTo = (end: TableColumn): TableForm => ({
+  columns: [NODE, START, { ...end, mayBeEmpty: true }],
+  unnamedColumns: 3,
+  doubt: (rows) => (rows.every((cells) => isNumber(cells[3] ?? '')) ? 'the end may be in column 3 or 4' : undefined),
+});
+
+/** The AVT format: a node, its number of sessions, and then the start and the end of each. */
+const SESSION_LISTS: TableForm = {
+  columns: [NODE, { label: 'number of sessions', names: [] }],
+  unnamedColumns: 2,
+  ragged: true,
+  accepts: (cells) => cells.length === 2 + 2 * numberIn(cells[1]) && cells.slice(2).every(isNumber),
+  isIndexed: () => false,
+};
+
+const FORMS = [
+  SESSION_LISTS,
+  eventsBy({ ...TIME, label: 'round', names: ROUND_NAMES }),
+  eventsBy(TIME),
+  sessionsTo(momentColumn('end', 'end', 'stop', 'leave', 'left', 'to', 'logout', 'departure', 'down', 'offline')),
+  sessionsTo(momentColumn('duration', 'duration', 'length', 'uptime')),
+];
+
+export async function readTraceRows(
+  path: string,
+  settings: TraceSettings,
+  nodes: IdNumbers,
+  notices: Notices,
+): Promise<TraceRows> {
+  const changes: Change[] = [];
+  let hasDates = false;
+  const momentOf = (cell: string, label: string): number => {
+    hasDates ||= !isNumber(cell);
+    const at = parseTime(cell, label);
+    if (at >= 0 && !isOneOrThousand(cell)) return at;
+    throw new InputError(`the ${label} ${quoted(cell)} is not a plain number of 0 or more`);
+  };
+  const addSession = (node: number, start: number, end: number): void => {
+    if (end < start) throw new InputError('has a session that ends before it starts; see churn.traceColumns');
+    if (changes.length >= MAX_TRACE_EVENTS)
+      throw new InputError(`is beyond the limit of ${formatCount(MAX_TRACE_EVENTS)} events`);
+    changes.push({ at: start, node, up: true }, { at: end, node, up: false });
+  };
+  const addSessionList = ([id, count, ...times]: Cells): void => {
+    if (times.length !== 2 * numberIn(count)) {
+      throw new InputError(`has ${times.length} times, not a start and an end for each of ${quoted(count)} sessions`);
+    }
+    const node = nodes.numberOf(id);
+    for (let at = 0; at < times.length; at += 2)
+      addSession(node, momentOf(times[at], 'start'), momentOf(times[at + 1], 'end'));
+  };
+  const open = ({ form }: Layout): RowHandler => {
+    if (form === SESSION_LISTS) return addSessionList;
+    const [first, , last] = form.columns.map(({ label }) => label);
+    if (last === 'state') {
+      return ([moment, id, state]) => {
+        const up = stateIn(state);
+        if (up === undefined) throw new InputError(`the state ${quoted(state)} is none of ${UP_AND_DOWN}`);
+        changes.push({ at: momentOf(moment, first), node: nodes.numberOf(id), up });
+      };
+    }
+    return ([id, startCell, endCell]) => {
+      const start = momentOf(startCell, 'start');
+      const end = endCell === '' || marksMissingValue(endCell) ? Infinity : momentOf(endCell, last);
+      addSession(nodes.numberOf(id), start, last === 'duration' ? start + end : end);
+    };
+  };
+
+  const file = await localFile(path, { name: settings.traceEncoding, setting: 'churn.traceEncoding' });
+  const table: Table = {
+    forms: FORMS,
+    given: settings.traceColumns,
+    setting: 'churn.traceColumns',
+    maxRows: MAX_TRACE_EVENTS,
+    maxBytes: MAX_FILE_BYTES,
+    remarks: new RegExp(TRAILING_COMMENT, 'g'),
+  };
+  const layout = await readTable(file, table, open, notices);
+  const areEvents = layout.form.columns.includes(STATE);
+  const [nodeName, momentName] = (areEvents ? [1, 0] : [0, 1]).map((column) => nameOf(layout, column));
+  const given = settings.traceColumns && areEvents ? layout.form.columns[0].label : '';
+  const inTime = hasDates || IN_TIME.test(momentName);
+  changes.sort((a, b) => a.at - b.at);
+  return {
+    changes: areEvents ? changes : withoutOverlaps(changes),
+    sessions: areEvents ? undefined : changes.length / 2,
+    unit: inTime ? 'time' : IN_ROUNDS.test(momentName || given) ? 'rounds' : undefined,
+    hasHeader: layout.header.length > 0 || given !== '',
+    namesUsers: plainName(nodeName).includes('user'),
+  };
+}
+
+/** A node's sessions that touch or overlap are one. One with no end gives no change. */
+function withoutOverlaps(changes: readonly Change[]): Change[] {
+  const openSessions = new Map<number, number>();
+  return changes
+    .toSorted((a, b) => a.at - b.at || Number(b.up) - Number(a.up))
+    .filter(({ at, node, up }) => {
+      const before = openSessions.get(node) ?? 0;
+      openSessions.set(node, before + (up ? 1 : -1));
+      return before === (up ? 0 : 1) && at < Infinity;
+    });
+}
