@@ -10,5 +10,6 @@ sweep:
     community: { protocol.name: community }
     random: { protocol.name: random }
     vicinity: { protocol.name: vicinity }
+    vicinity as published: { protocol.name: vicinity, protocol.pullOnly: false }
     referral: { protocol.name: referral }
     referral with ridge: { protocol.name: referral, predictor.name: ridge }

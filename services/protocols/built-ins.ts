@@ -1,5 +1,5 @@
+import { referral } from './gossip/referral.js';
 import { vicinity } from './gossip/vicinity.js';
-import { referral } from './referral/referral.js';
 import { community } from './search/community.js';
 import { flood } from './search/flood.js';
 import { random } from './search/random.js';

@@ -2,38 +2,52 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import introductions from '../../deploy/plugins/introductions.mjs';
 import { Registry } from '../../services/host/plugins/registry.js';
+import { vicinity } from '../../services/protocols/gossip/vicinity.js';
 import { simulateHere } from '../support/simulate.js';
 
-const builtIns = new Registry().all('protocol');
+const publishedVicinity = {
+  ...vicinity,
+  name: 'published-vicinity',
+  settings: { ...vicinity.settings, pullOnly: { ...vicinity.settings.pullOnly, default: false } },
+};
+const builtIns = [...new Registry().all('protocol'), publishedVicinity];
 const protocols = [...builtIns, introductions];
 /** Small enough that a few dozen peers fill every view and store. */
 const SMALL = {
   community: { minLinks: 2, maxLinks: 4, randomLinks: 1, leads: 2 },
   random: { samples: 5 },
-  vicinity: { gossipLength: 3, spareEntries: 4, randomProfiles: 1, randomView: 4 },
+  vicinity: { gossipLength: 3, spareEntries: 4 },
+  'published-vicinity': { gossipLength: 3, spareEntries: 4, randomProfiles: 1, randomView: 4 },
   referral: { spareProfiles: 4 },
 };
 const LAST_FAULT_ROUND = 16;
 
+const isProfile = (value) => value?.items instanceof Uint32Array;
+
 /** The values that a behaviour keeps alive, a profile counting as one. */
-function sizeOf(value, seen) {
-  if (typeof value !== 'object' || value === null || value.items instanceof Uint32Array || seen.has(value)) return 1;
+function keptBy(value, seen, kept = []) {
+  kept.push(value);
+  if (typeof value !== 'object' || value === null || isProfile(value) || seen.has(value)) return kept;
   seen.add(value);
-  const members = Symbol.iterator in value ? [...value] : Object.values(value);
-  return members.reduce((sum, member) => sum + sizeOf(member, seen), 1);
+  for (const member of Symbol.iterator in value ? value : Object.values(value)) keptBy(member, seen, kept);
+  return kept;
 }
 
-/** Runs a protocol with small settings, and measures the largest state that a peer had in every tenth round. */
+/** Runs a protocol with small settings, and in every tenth round looks for the largest state and for unreported profiles. */
 async function run(protocol, document) {
   let largestState = 0;
+  const unreported = [];
   const create = (peer, settings) => {
     const behaviour = protocol.create(peer, settings);
     const endRound = behaviour.endRound.bind(behaviour);
     behaviour.endRound = () => {
       endRound();
       if (peer.round % 10 !== 0) return;
-      const state = [behaviour, peer.layers, [...behaviour.held()]];
-      largestState = Math.max(largestState, sizeOf(state, new Set([peer, peer.links, settings])));
+      const held = [...behaviour.held()];
+      const kept = keptBy([behaviour, peer.layers, held], new Set([peer, peer.links, settings]));
+      const reported = new Set([peer.id, ...held.map(({ profile }) => profile.owner)]);
+      largestState = Math.max(largestState, kept.length);
+      unreported.push(...kept.filter((value) => isProfile(value) && !reported.has(value.owner)));
     };
     return behaviour;
   };
@@ -46,7 +60,7 @@ async function run(protocol, document) {
     },
     { plugins: [{ ...protocol, name: 'measured', create }] },
   );
-  return { ...result, largestState, answers: await askAll() };
+  return { ...result, largestState, unreported, answers: await askAll() };
 }
 
 const round = fc.integer({ min: 2, max: 10 });
@@ -118,6 +132,10 @@ describe.each(protocols)('$name', (protocol) => {
       }),
       { numRuns: Math.ceil(200 / builtIns.length) },
     );
+  });
+
+  test('every profile that a peer keeps is among those that it reports', async () => {
+    expect((await run(protocol, stormy)).unreported).toEqual([]);
   });
 
   test('peers that leave for good stop being neighbours', async () => {

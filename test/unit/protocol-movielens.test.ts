@@ -15,13 +15,14 @@ describe.skipIf(!u1)('on ML-100k u1 with k = 30', () => {
     expect(fixed.final.mae - final.mae).toBeGreaterThanOrEqual(0.04);
   });
 
-  // The aim was a tenth, but the neighbours' own profiles come to nearly that: see docs/protocols.md.
-  test('referral reaches recall 0.95 on under a quarter of the bytes of vicinity at its best gossip length', async () => {
-    const bytesToConverge = async (name) => {
-      const { rounds } = await run({ rounds: 23, evaluateEvery: 1, protocol: { name } });
-      return rounds.find(({ recall }) => recall >= 0.95).bytes;
+  test('recall 0.95 costs referral under 25 kB a peer, and vicinity under 30 kB unless it is as published', async () => {
+    const kilobytesToConverge = async (protocol) => {
+      const { rounds } = await run({ rounds: 23, evaluateEvery: 1, protocol });
+      return rounds.find(({ recall }) => recall >= 0.95).bytes / 943 / 1000;
     };
-    expect(await bytesToConverge('referral')).toBeLessThan((await bytesToConverge('vicinity')) / 4);
+    expect(await kilobytesToConverge({ name: 'referral' })).toBeLessThan(25);
+    expect(await kilobytesToConverge({ name: 'vicinity' })).toBeLessThan(30);
+    expect(await kilobytesToConverge({ name: 'vicinity', pullOnly: false })).toBeGreaterThan(90);
   });
 
   test('referral with ridge has MAE ≤ 0.728 on a tenth of the profiles', async () => {
@@ -30,7 +31,7 @@ describe.skipIf(!u1)('on ML-100k u1 with k = 30', () => {
     expect(final.mae).toBeLessThanOrEqual(0.728);
   });
 
-  test('referral keeps recall ≥ 0.85 under churn and loss, on at most 25 liveness messages a round', async () => {
+  test('referral keeps recall ≥ 0.88 under churn and loss, on at most 25 liveness messages a round', async () => {
     const { rounds } = await run({
       rounds: 150,
       evaluateEvery: 10,
@@ -42,7 +43,7 @@ describe.skipIf(!u1)('on ML-100k u1 with k = 30', () => {
     const liveness = rounds.map(
       ({ ledger: { byType }, online }) => (byType.Ping.messages + byType.Pong.messages) / online,
     );
-    expect(mean(recalls)).toBeGreaterThanOrEqual(0.85);
+    expect(mean(recalls)).toBeGreaterThanOrEqual(0.88);
     expect(Math.max(...liveness)).toBeLessThanOrEqual(25);
   });
 });

@@ -104,6 +104,12 @@ export class ProfileStore implements Watchlist {
     return entry;
   }
 
+  /**
+   * Every placement is followed by a trim, so the store is at most one entry over its capacity, which is at least k.
+   * Afterwards it is within capacity, still sorted, with `owners` in step, and no neighbour has gone. The last entry
+   * goes unless it is a neighbour itself. In that case fewer than k of the `capacity` entries before it are
+   * unsuspected, so one at least is suspected, and the least similar of those goes in its place.
+   */
   private trim(): void {
     const { entries, capacity } = this;
     if (entries.length <= capacity) return;

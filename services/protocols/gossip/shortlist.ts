@@ -1,8 +1,16 @@
 import { BestFirst } from '../../recommender/best-first.js';
 import type { ProfileStore } from '../parts/profile-store.js';
-import { type Referrals, scoreOf } from './adviser.js';
+import { scoreOf } from './adviser.js';
 
-/** The best peers that a `referral` peer knows of: those that it holds, and leads whose profiles it has yet to fetch. */
+export interface Survey {
+  /** The best k, held or not. */
+  readonly best: readonly number[];
+  /** The score that a lead must reach. */
+  readonly floor: number;
+  readonly settled: boolean;
+}
+
+/** The best peers that a peer knows of: those in its store, and leads that are not there yet. */
 export class Shortlist {
   private readonly leads: BestFirst;
 
@@ -10,17 +18,17 @@ export class Shortlist {
     this.leads = new BestFirst(store.k);
   }
 
-  add({ ids, scores }: Referrals): void {
+  add(ids: readonly number[], scores: readonly number[]): void {
     for (let i = 0; i < ids.length; i++) {
       if (!this.leads.ids.includes(ids[i]) && !this.store.owners.includes(ids[i])) this.leads.offer(ids[i], scores[i]);
     }
   }
 
   /**
-   * The best k, the score that a lead must reach, and whether the best k are all held. Until they are, nothing less
-   * is worth fetching; from then on, anything that the store would keep.
+   * A peer is settled when it holds the best k that it knows of, and is not `improving` on them. Until then, nothing
+   * less than those is worth having; from then on, anything that the store would keep.
    */
-  survey(): { best: readonly number[]; floor: number; settled: boolean } {
+  survey(improving = false): Survey {
     const { store, leads } = this;
     const best = new BestFirst(store.k);
     for (const { profile, similarity, suspected } of store.entries) {
@@ -29,7 +37,7 @@ export class Shortlist {
     let taken = 0;
     while (taken < leads.ids.length && best.offer(leads.ids[taken], leads.scores[taken])) taken++;
     const kthScore = best.ids.length < store.k ? 0 : best.scores[store.k - 1];
-    const settled = taken === 0 && kthScore > 0;
+    const settled = !improving && taken === 0 && kthScore > 0;
     return { best: best.ids, floor: settled ? scoreOf(store.weakest()?.similarity ?? 0) : kthScore, settled };
   }
 
@@ -51,6 +59,10 @@ export class Shortlist {
   /** Forgets the leads whose profiles have arrived in some other way. */
   forgetHeld(): void {
     this.keep((id) => !this.store.owners.includes(id));
+  }
+
+  clear(): void {
+    this.keep(() => false);
   }
 
   private keep(wanted: (id: number, score: number) => boolean): void {

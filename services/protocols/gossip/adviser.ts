@@ -11,25 +11,12 @@ export interface Consult {
   readonly floor: number;
 }
 
-export interface Referrals {
-  readonly type: 'Referrals';
-  readonly ids: readonly number[];
-  readonly scores: readonly number[];
-}
-
-export interface AdviserSettings {
-  readonly referrals: number;
-  readonly consultsServed: number;
-}
-
 /** The finest scale on which a score takes two bytes. */
 const SCORE_STEPS = 16_383;
 /** How far a sudden rush may take a peer above `consultsServed`. */
 const SURGE = 4;
 
-export const NO_REFERRALS: Referrals = { type: 'Referrals', ids: [], scores: [] };
-
-/** Rounds down, so a referral that beats a floor is truly better. */
+/** Rounds down, so a peer that beats a floor is truly better. */
 export function scoreOf(similarity: number): number {
   return similarity > 0 ? Math.floor(similarity * SCORE_STEPS) : 0;
 }
@@ -41,7 +28,7 @@ export function newConsult(asker: Profile, known: readonly number[], floor: numb
   return { type: 'Consult', asker, knownGaps, floor };
 }
 
-/** The adviser's side of `referral`: it scores the profiles that it holds for others, within a bound on its work. */
+/** The answering side of a consultation: it scores the profiles that it holds for others, within a bound on its work. */
 export class Adviser {
   private round = 0;
   private asked = 0;
@@ -51,19 +38,20 @@ export class Adviser {
   constructor(
     private readonly peer: Pick<Peer, 'id' | 'round' | 'profile' | 'similarity'>,
     private readonly store: ProfileStore,
-    private readonly settings: AdviserSettings,
+    private readonly consultsServed: number,
   ) {}
 
   /** A popular peer draws lots by last round's demand, since serving the first to come would depend on timing. */
   accepts(asker: number): boolean {
-    const { consultsServed } = this.settings;
+    const { consultsServed } = this;
     if (this.round !== this.peer.round) this.beginRound();
     const lot = toUnit(mix(mix(this.peer.id, asker), this.peer.round));
     this.asked++;
     return lot * this.askedLastRound < consultsServed && this.served++ < SURGE * consultsServed;
   }
 
-  refer({ asker, knownGaps, floor }: Consult): Referrals {
+  /** The best `count` that the asker lacks, among itself and the peers that it holds and does not suspect. */
+  bestFor({ asker, knownGaps, floor }: Consult, count: number): BestFirst {
     const { peer } = this;
     const known: number[] = [];
     for (let i = 0; i < knownGaps.length; i++) known.push(knownGaps[i] + (i === 0 ? 0 : known[i - 1]));
@@ -72,12 +60,12 @@ export class Adviser {
     for (const { profile, suspected } of this.store.entries) {
       if (!suspected && profile.owner !== asker.owner) candidates.push(profile);
     }
-    const best = new BestFirst(this.settings.referrals);
+    const best = new BestFirst(count);
     for (const profile of candidates) {
       const score = known.includes(profile.owner) ? 0 : scoreOf(peer.similarity(asker, profile));
       if (score > floor) best.offer(profile.owner, score);
     }
-    return { type: 'Referrals', ids: best.ids, scores: best.scores };
+    return best;
   }
 
   private beginRound(): void {

@@ -1,0 +1,70 @@
+import type { Profile } from '../../recommender/profile.js';
+import { byOwner } from '../parts/fetch.js';
+import type { Behaviour, CommonSettings, Peer } from '../plugin.js';
+import { type Consult, scoreOf } from './adviser.js';
+import { ConsultingPeer, type ConsultingSettings } from './consulting-peer.js';
+import type { Survey } from './shortlist.js';
+
+export type PullMessage =
+  Consult | { readonly type: 'Pulled'; readonly entries: readonly Profile[]; readonly age: number };
+
+export interface PullSettings extends ConsultingSettings {
+  readonly gossipLength: number;
+  readonly spareEntries: number;
+  readonly patience: number;
+}
+
+/** A peer asks for its spare profiles only when its best k have stood for this many rounds. */
+const QUIET_ROUNDS = 4;
+
+/** Vicinity with each of `referral`'s savings but one: an adviser answers with profiles, not with names. */
+export class PullingPeer extends ConsultingPeer<PullSettings, PullMessage> implements Behaviour<PullMessage> {
+  private copies: Profile[] = [];
+  private quietRounds = 0;
+
+  constructor(peer: Peer<PullMessage>, settings: PullSettings & CommonSettings) {
+    // One adviser at a time, or two would send the same profile.
+    super(peer, settings, { spare: settings.spareEntries, atOnce: 1 });
+  }
+
+  receive(from: number, message: PullMessage): void {
+    const { peer } = this;
+    if (message.type === 'Consult') {
+      peer.send(from, {
+        type: 'Pulled',
+        entries: this.admits(message) ? this.closestTo(message) : [],
+        age: peer.round,
+      });
+      return;
+    }
+    const { entries, age } = message;
+    for (const profile of entries) (profile.owner === from ? this.arrivals : this.copies).push(profile);
+    const scores = entries.map((profile) => scoreOf(peer.similarity(peer.profile, profile)));
+    this.takeAdvice(
+      from,
+      age,
+      entries.map(({ owner }) => owner),
+      scores,
+    );
+  }
+
+  override endRound(): void {
+    this.quietRounds = this.shortlist.survey().settled ? this.quietRounds + 1 : 0;
+    this.shortlist.clear();
+    for (const profile of this.copies.sort(byOwner)) this.store.addCopy(profile);
+    this.copies = [];
+    super.endRound();
+  }
+
+  protected override survey(): Survey {
+    return this.shortlist.survey(this.quietRounds < QUIET_ROUNDS);
+  }
+
+  /** A young adviser's profiles are mostly outdone by later ones, so the number sent grows with its age. */
+  private closestTo(consult: Consult): Profile[] {
+    const { peer, settings, store } = this;
+    const count = Math.min(settings.gossipLength, Math.ceil(peer.round / settings.patience));
+    const { ids } = this.adviser.bestFor(consult, count);
+    return ids.map((id) => store.get(id)?.profile ?? peer.profile);
+  }
+}
