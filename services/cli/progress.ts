@@ -1,8 +1,9 @@
+import { progressText } from '../report/terminal.js';
 import type { JobListener } from '../run/job.js';
 import type { Entry } from '../run/journal.js';
 import type { Round } from '../run/result.js';
 
-const BAR_WIDTH = 24;
+const BAR_WIDTH = 14;
 const CLEAR_LINE = '\r\u001b[K';
 
 /** Shows a run on standard error: a bar on a terminal, else a line for each evaluated round. */
@@ -36,8 +37,7 @@ export class Progress implements JobListener {
 
   private show(round: Round): void {
     if (round.evaluatedPeers !== null) this.evaluated = round;
-    const { mae, recall } = this.evaluated ?? round;
-    const quality = `MAE ${mae?.toFixed(4) ?? '-'}  recall ${recall?.toFixed(3) ?? '-'}`;
+    const quality = progressText(this.evaluated ?? round);
     const line = `round ${round.round}/${this.rounds}  ${round.online} online  ${quality}`;
     if (process.stderr.isTTY) {
       const bar = '█'.repeat(Math.round((BAR_WIDTH * round.round) / this.rounds)).padEnd(BAR_WIDTH, '░');

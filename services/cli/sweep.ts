@@ -1,9 +1,10 @@
 import type { Draft } from '../library/experiment.js';
 import { type SweepOptions, sweep } from '../library/sweep.js';
-import { counted, fourPlaces, MISSING, printable } from '../report/format.js';
+import { counted, printable } from '../report/format.js';
 import { type Group, groupResults } from '../report/groups.js';
 import { jsonText } from '../report/output-folder.js';
 import type { Report } from '../report/report.js';
+import { progressText } from '../report/terminal.js';
 import { deliverReport } from './deliver.js';
 import { interruption } from './interruption.js';
 import type { ExperimentOptions, OutputOptions } from './options.js';
@@ -29,8 +30,7 @@ const narration = (stop: AbortController): SweepOptions => ({
     if (finished < planned) say(howToResume(folder));
   },
   onResult({ status, final, error, experiment }, { planned, finished, label }) {
-    const mae = `MAE ${typeof final?.mae === 'number' ? fourPlaces(final.mae) : MISSING}`;
-    const outcome = status === 'complete' ? mae : `${status}: ${error}`;
+    const outcome = status === 'complete' && final ? progressText(final) : `${status}: ${error}`;
     say(`[${finished}/${planned}] ${label}, seed ${experiment.seed}: ${outcome}`);
   },
 });

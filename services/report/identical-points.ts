@@ -29,7 +29,8 @@ function outcomeOf({ runs }: Group): string {
 function unexplainedKeys(twins: readonly Group[]): string[] {
   const notices = twins.flatMap(({ runs }) => runs[0].notices);
   return differingKeys(twins.map(({ settings }) => settings)).filter(
-    (key) => !['name', 'on'].includes(key) && !notices.some((notice) => notice.startsWith(noEffectOf(key))),
+    (key) =>
+      !['name', 'on', 'formatVersion'].includes(key) && !notices.some((notice) => notice.startsWith(noEffectOf(key))),
   );
 }
 

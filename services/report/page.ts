@@ -2,18 +2,20 @@ import { printable } from './format.js';
 import type { Chapter, Figure, Report, Table } from './report.js';
 
 const STYLE = `
-body { margin: 0 auto; padding: 1rem 1rem 3rem; max-width: 70rem; font: 16px/1.5 system-ui, sans-serif;
+body { margin: 0 auto; padding: 1rem 1rem 3rem; max-width: 76rem; font: 16px/1.5 system-ui, sans-serif;
   color: #1a1a1a; background: #fff; overflow-wrap: break-word; }
 h1 { font-size: 1.7rem; line-height: 1.2; }
 h2 { font-size: 1.2rem; margin-top: 2.2rem; padding-bottom: .2rem; border-bottom: 1px solid #ccc; }
 p { max-width: 50rem; margin: .5rem 0; }
 .warning { padding: .5rem .8rem; border-left: 4px solid #d55e00; background: #fdf1e7; white-space: pre-wrap; }
 .error { border-color: #b00020; background: #fdeaea; }
+.notice { border-color: #0072b2; background: #eaf3f9; }
 .table { overflow-x: auto; margin: .8rem 0; }
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem 1.2rem .25rem 0; text-align: left; vertical-align: top; border-bottom: 1px solid #e6e6e6; }
-th { border-color: #888; }
-.number { text-align: right; white-space: nowrap; }
+th { border-color: #888; vertical-align: bottom; }
+.number { text-align: right; }
+td.number { white-space: nowrap; }
 .figures { display: grid; gap: 2rem 3rem; grid-template-columns: repeat(auto-fill, minmax(min(26rem, 100%), 1fr)); }
 figure { margin: 1rem 0 0; break-inside: avoid; }
 svg { max-width: 100%; height: auto; }
@@ -63,6 +65,7 @@ ${element('h1', report.title)}
 ${report.lead.map((text) => element('p', text)).join('\n')}
 ${report.errors.map((text) => element('p', `Error: ${text}`, 'warning error')).join('\n')}
 ${report.warnings.map((text) => element('p', text, 'warning')).join('\n')}
+${report.notices.map((text) => element('p', `Notice: ${text}`, 'warning notice')).join('\n')}
 ${chapters.map((chapter) => chapterHtml(chapter, svgs)).join('\n')}
 </body>
 </html>

@@ -5,7 +5,7 @@ import { InputError } from '../foundation/input-error.js';
 import { readTextFile } from '../foundation/text-file.js';
 import { FORMAT_VERSION, type Result } from '../run/result.js';
 import { upgradeResult } from '../run/upgrade.js';
-import { picturedRun } from './plots/overlay.js';
+import { picturedRun } from './overlay/figures.js';
 import { isSection } from './settings.js';
 
 export const RESULT_FILE = 'result.json';

@@ -1,30 +1,50 @@
-import { comparisonChapters, GLOSSARY } from './comparison-tables.js';
-import { environmentChapter, hasIntervals, leadOf, problemsOf, settingsChapter } from './context.js';
-import { eventChapters } from './events.js';
-import type { Group } from './groups.js';
-import { overlayFigures } from './plots/overlay.js';
+import { environmentChapter, leadOf, settingsChapter } from './context.js';
+import { type Group, isOneRun, mixesFormats, runsOf } from './groups.js';
+import { overlayChapter } from './overlay/figures.js';
+import { byRatingsFigures, counterFigures } from './plots/parts.js';
 import { qualityFigures } from './plots/quality.js';
-import type { Report } from './report.js';
-import { runChapters } from './run-table.js';
+import { problemsOf } from './problems.js';
+import { type Report, withContent } from './report.js';
+import { byRatingsChapter, byRoleChapter } from './tables/breakdown.js';
+import { changedMeaningChapters } from './tables/changed-meanings.js';
+import { comparisonChapters, counterChapter, glossaryChapter } from './tables/comparison.js';
+import { briefCostChapter, fullCostChapter } from './tables/costs.js';
+import { differenceChapters } from './tables/differences.js';
+import { eventChapter } from './tables/events.js';
+import { runChapters } from './tables/one-run.js';
+
+function systemText({ settings }: Group): string {
+  const models = [settings['predictor.name'], settings['ranker.name'] && `the ${settings['ranker.name']} ranker`];
+  return `${settings['protocol.name']} with ${models.filter(Boolean).join(' and ')}, k = ${settings['protocol.k']}`;
+}
 
 /** The report of one run, of a sweep, or of any results side by side. */
 export function standardReport(name: string, groups: readonly Group[]): Report {
-  const isOneRun = groups.length === 1 && !hasIntervals(groups);
-  const [first] = groups[0].runs;
-  const { protocol, predictor } = first.experiment;
+  const [isAlone, isMixed] = [isOneRun(groups), mixesFormats(runsOf(groups))];
+  const [fromFirst, amongOthers] = differenceChapters(groups);
+  const [changed, otherChanges] = changedMeaningChapters(groups);
+  const counters = counterChapter(groups);
+  const figures = isAlone
+    ? [...runChapters(groups[0].runs[0]), counters]
+    : [...comparisonChapters(groups), briefCostChapter(groups), fromFirst];
   return {
-    title: isOneRun ? `${name}: ${protocol.name} with ${predictor.name}, k = ${protocol.k}` : name,
+    title: isAlone ? `${name}: ${systemText(groups[0])}` : name,
     lead: leadOf(groups),
     ...problemsOf(groups),
-    findings: [...(isOneRun ? runChapters(first) : comparisonChapters(groups)), ...eventChapters(groups)],
-    details: () => [
-      ...[
+    findings: withContent([...(isMixed ? [changed] : []), ...figures, byRoleChapter(groups), eventChapter(groups)]),
+    details: () =>
+      withContent([
         { title: 'Quality and cost', figures: qualityFigures(groups) },
-        { title: 'The overlay', figures: overlayFigures(groups) },
-      ].filter(({ figures }) => figures.length > 0),
-      ...(isOneRun ? [] : [GLOSSARY]),
-      settingsChapter(groups),
-      environmentChapter(groups),
-    ],
+        overlayChapter(groups),
+        { ...byRatingsChapter(groups), figures: byRatingsFigures(groups) },
+        { ...(isAlone ? { title: 'Counters, round by round' } : counters), figures: counterFigures(groups) },
+        fullCostChapter(groups),
+        amongOthers,
+        ...(isMixed ? [] : [changed]),
+        otherChanges,
+        ...(isAlone ? [] : [glossaryChapter(groups)]),
+        settingsChapter(groups),
+        environmentChapter(groups),
+      ]),
   };
 }

@@ -7,15 +7,20 @@ const small = ['run', ...settings({ rounds: 2, 'data.users': 40, 'protocol.k': 5
 const read = (...path) => readFileSync(join(...path), 'utf8');
 
 test('a run prints its closing table and leaves its files in a new folder', async () => {
-  const { code, stdout, cwd } = await kindred(small);
+  const { code, stdout, stderr, cwd } = await kindred(small);
   expect(code).toBe(0);
+  expect(stderr).toMatch(/^round 1\/.* neighbour recall 0\./m);
   const [folder] = readdirSync(join(cwd, 'results')).map((name) => join('results', name));
   const { final } = JSON.parse(read(cwd, folder, 'result.json'));
   expect(stdout).toMatch(new RegExp(`MAE +${final.mae.toFixed(4)}.*Global MAE +${final.globalMae.toFixed(4)}`, 's'));
   expect(stdout).toContain('Synthetic data');
   expect(stdout).toContain(join(folder, 'report.html'));
-  const plots = ['cost', 'degrees', 'mae', 'overlay-after', 'overlay-before', 'recall'].map((name) => `${name}.svg`);
-  expect(readdirSync(join(cwd, folder))).toEqual([...plots, 'report.html', 'result.json', 'rounds.csv', 'summary.csv']);
+  const plots = [
+    ...['ndcg', 'ndcg-cost', 'ndcg-by-ratings', 'mae', 'cost', 'mae-by-ratings', 'recall', 'recall-cost'],
+    ...['degrees', 'overlay-after', 'overlay-before'],
+  ].map((name) => `${name}.svg`);
+  const others = ['report.html', 'result.json', 'rounds.csv', 'summary.csv', 'costs.csv'];
+  expect(readdirSync(join(cwd, folder))).toEqual([...plots, ...others].sort());
   for (const plot of plots) expect(read(cwd, folder, plot)).toContain('Synthetic data');
 });
 

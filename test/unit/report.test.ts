@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { packagePath } from '../../services/foundation/package.js';
 import { csvFiles } from '../../services/report/csv.js';
 import { criticalT, estimate } from '../../services/report/estimate.js';
 import { groupResults } from '../../services/report/groups.js';
@@ -12,17 +10,7 @@ import { saveReport } from '../../services/report/save-report.js';
 import { standardReport } from '../../services/report/standard-report.js';
 import { reportText } from '../../services/report/terminal.js';
 import { scratch } from '../support/cli.js';
-
-/** The fixture with other settings, and other values in its last round. */
-function result(experiment = {}, final = {}, rest = {}) {
-  const base = JSON.parse(readFileSync(packagePath('test/fixtures/result-v1.json'), 'utf8'));
-  const last = { ...base.final, ...final };
-  const rounds = [...base.rounds.slice(0, -1), last];
-  return { ...base, experiment: { ...base.experiment, ...experiment }, final: last, rounds, ...rest };
-}
-const rowsOf = (csv) => Papa.parse(csv, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
-const reportOf = (...results) => standardReport('test', groupResults(results));
-const labelsOf = (...results) => groupResults(results).map(({ label }) => label);
+import { DEAD, labelsOf, reportOf, result, rowsOf, tableOf } from '../support/results.js';
 
 describe('confidence intervals', () => {
   test.each([
@@ -75,9 +63,11 @@ describe('comparing results', () => {
   test('cost is shown as totals and the peak of all rounds, and lists by their length', () => {
     const runs = [1, 2].map((seed) => result({ seed }, { ndcgAtN: 0.5 }));
     for (const { rounds } of runs) Object.assign(rounds[1], { peakMessages: 987_654, peakBytes: 5e9 });
-    const text = reportText(reportOf(...runs));
-    expect(text).toMatch(/Cost, over the whole run.*Total messages.*Peak bytes.* 987,654 ± 0 +5\.0 GB/s);
-    expect(text).toContain('nDCG@10');
+    const report = reportOf(...runs);
+    expect(tableOf(report, /cost over the whole run/)).toMatchObject([
+      { 'Total messages': '44,237 ± 0', 'Peak messages': '987,654 ± 0', 'Peak bytes': '5.0 GB ± 0 B' },
+    ]);
+    expect(reportText(report)).toContain('nDCG@10');
   });
 
   test('digests are compared seed by seed', () => {
@@ -124,7 +114,7 @@ describe("one run's closing table", () => {
 
   test('shows a dash for a headline measure that is missing', () => {
     const text = reportText(reportOf(result({}, { mae: null, globalMae: null, userMeanMae: null, recall: null })));
-    for (const label of ['MAE', 'Global MAE', 'User-mean MAE', 'Recall'])
+    for (const label of ['MAE', 'Global MAE', 'User-mean MAE', 'Neighbour recall'])
       expect(text).toMatch(new RegExp(`^  ${label} +- `, 'm'));
   });
 
@@ -153,7 +143,8 @@ test('text stays text in the CSV files and on a terminal', () => {
   const names = ['=1+1', '@a\nb', 'a,"b"\u001b[2J'];
   const results = names.map((name) => result({ name }, { similarity: -0.5 }));
   const files = csvFiles(groupResults(results));
-  for (const text of Object.values(files)) {
+  expect(rowsOf(files['differences.csv'])[0]).toMatchObject({ point: "'@a\nb", minus: "'=1+1" });
+  for (const text of [files['rounds.csv'], files['summary.csv'], files['costs.csv']]) {
     const points = new Set(rowsOf(text).map(({ point }) => point));
     expect([...points]).toEqual(["'=1+1", "'@a\nb", names[2]]);
   }
@@ -170,10 +161,11 @@ test('a file is never replaced, and nothing partial stays behind', async () => {
 });
 
 describe("the verdicts on the paper's claims follow the results", () => {
-  const group = (final) => {
-    const runs = [1, 2].map((seed) => result({ seed }, { globalMae: 0.75, userMeanMae: 0.85, ...final }));
-    return groupResults(runs.map((run) => ({ ...run, rounds: [run.final] })))[0];
+  const run = (seed, final) => {
+    const whole = result({ seed }, { globalMae: 0.75, userMeanMae: 0.85, ...final });
+    return { ...whole, rounds: [whole.final] };
   };
+  const group = (final) => groupResults([1, 2].map((seed) => run(seed, final)))[0];
 
   test.each([
     [0.76, 0.84, 'Holds'],
@@ -193,7 +185,7 @@ describe("the verdicts on the paper's claims follow the results", () => {
     expect(tenPercent({ community: group(final), random: group(final) }).verdict).toMatch(verdict);
   });
 
-  const seeds = (...maes) => ({ label: 'seeds', runs: maes.map((mae) => group({ mae, reach: 0.1 }).runs[0]) });
+  const seeds = (...maes) => groupResults(maes.map((mae, seed) => run(seed, { mae, reach: 0.1 })))[0];
 
   test.each([
     [[0.85, 0.83], 'Holds'],
@@ -202,7 +194,7 @@ describe("the verdicts on the paper's claims follow the results", () => {
     [[1.1, 1.11], 'Does not hold'],
   ])('an error that goes from 1 to %j: %s', (maes, verdict) => {
     const runs = seeds(...maes).runs.map((run) => ({ ...run, rounds: [{ ...run.final, mae: 1 }, run.final] }));
-    expect(accumulation({ accumulating: { runs } }).verdict).toBe(verdict);
+    expect(accumulation({ accumulating: { runs, leftOut: [] } }).verdict).toBe(verdict);
   });
 
   test('a narrow interval around zero is a tie, and a wide one decides nothing', () => {
@@ -215,6 +207,15 @@ describe("the verdicts on the paper's claims follow the results", () => {
     const community = seeds(0.75, 0.78);
     expect(orderWith(community).verdict).toBe('Inconclusive');
     expect(tenPercent({ community, random: community }).verdict).toBe('Inconclusive');
+  });
+
+  test('a seed that is left out shifts no pair, and each figure over fewer seeds says so', () => {
+    const of = (...finals) => groupResults(finals.map((final, seed) => run(seed, final)))[0];
+    const community = of(DEAD, { mae: 0.8 }, { mae: 0.9 });
+    const gnutella = of({ mae: 2 }, { mae: 0.9 }, { mae: 1 });
+    const [evidence] = errorOrder({ community, gnutella, wideGnutella: gnutella }).evidence;
+    expect(evidence).toMatch(/0\.8500 ± \S+ \(n = 2\) for the community and 1\.3000 ± \S+ for Gnutella/);
+    expect(evidence).toContain('Gnutella minus community is 0.1000 ± 0.0000 (n = 2)');
   });
 
   test("plain Pearson must beat the user's mean", () => {

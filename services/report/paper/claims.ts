@@ -1,9 +1,9 @@
 import type { Round } from '../../run/result.js';
 import { type Estimate, estimate } from '../estimate.js';
 import { counted, estimateText, fourPlaces, percent, threePlaces } from '../format.js';
-import { finalEstimate, type Group } from '../groups.js';
-import { finalText, METRICS } from '../metrics.js';
-import { finalMean, type PaperRuns, pairedDifference, ttlOf } from './variants.js';
+import { everyRun, finalEstimate, type Group, pairedDifference, wholeEstimate } from '../groups.js';
+import { METRICS, type Metric } from '../metrics.js';
+import { finalMean, type PaperRuns, ttlOf } from './variants.js';
 import { above, allOf, atMost, type Judgement, judge, type Outcome, within } from './verdict.js';
 
 /** What the paper reports for Figure 5.2 at TTL 10. */
@@ -14,12 +14,17 @@ const MATCHING_MAE = 0.005;
 const ABOUT_A_TENTH = 0.12;
 const NEAR_REACH = 0.1;
 
-const { mae, globalMae, userMeanMae, gap, recall, precision, coverage, reach, probed, bytes, inTop50, similarity } =
-  METRICS;
+const { mae, globalMae, biasMae, userMeanMae, gap, coverage } = METRICS;
+const { recall, precision, reach, probed, bytes, inTop50, similarity } = METRICS;
 
 export interface Finding extends Judgement {
   readonly claim: string;
   readonly evidence: readonly string[];
+}
+
+/** It gives its own n if that is not the number of seeds that were run. */
+function finalText(group: Group, { measure, format }: Metric): string {
+  return estimateText(finalEstimate(group, measure), format, everyRun(group).length);
 }
 
 /** Takes the loser's MAE minus the winner's. A tie is measured, not open: more seeds would not make it a win. */
@@ -52,9 +57,9 @@ export function ttlEffect({ byTtl }: PaperRuns): Finding {
     return [above(pairedDifference(last, first, measure), 0), ...falls.map((fall) => above(fall, 0))];
   });
   const atTtl = (group: Group): string =>
-    `At TTL ${ttlOf(group)} a search visits ${finalText(group, reach)} of the peers, with precision ${finalText(group, precision)} and recall ${finalText(group, recall)}.`;
+    `At TTL ${ttlOf(group)} a search visits ${finalText(group, reach)} of the peers, with neighbour precision ${finalText(group, precision)} and neighbour recall ${finalText(group, recall)}.`;
   return {
-    claim: `The precision and recall of a top-10 search rise with its TTL. At TTL 10 it visits ${percent(PUBLISHED.reach)} of the peers, with precision ${PUBLISHED.precision} and recall ${PUBLISHED.recall}.`,
+    claim: `The precision and recall of a search for the 10 most similar peers rise with its TTL. At TTL 10 it visits ${percent(PUBLISHED.reach)} of the peers, with precision ${PUBLISHED.precision} and recall ${PUBLISHED.recall}.`,
     ...judge({
       'precision and recall rise': allOf(rises),
       'reach at the highest TTL is near the published one': within(
@@ -77,12 +82,13 @@ function atPublishedReach(byTtl: readonly Group[]): string[] {
     threePlaces((1 - weight) * finalMean(lower, measure) + weight * finalMean(upper, measure)),
   );
   return [
-    `The paper's reach falls between our TTL ${ttlOf(lower)} and ${ttlOf(upper)}. Interpolated there, precision is ${atPrecision} and recall ${atRecall}.`,
+    `The paper's reach falls between our TTL ${ttlOf(lower)} and ${ttlOf(upper)}. Interpolated there, neighbour precision is ${atPrecision} and neighbour recall ${atRecall}.`,
   ];
 }
 
 export function errorOrder({ community, gnutella, wideGnutella }: PaperRuns): Finding {
-  const aboveGlobal = estimate(community.runs.map(({ final }) => final && gap.measure(final)));
+  const seeds = everyRun(community).length;
+  const aboveGlobal = finalEstimate(community, gap.measure);
   const belowGnutella = pairedDifference(gnutella, community, mae.measure);
   return {
     claim:
@@ -92,7 +98,8 @@ export function errorOrder({ community, gnutella, wideGnutella }: PaperRuns): Fi
       ...beats('the community', 'Gnutella', belowGnutella),
     }),
     evidence: [
-      `MAE is ${finalText(community, globalMae)} for the central server, ${finalText(community, mae)} for the community and ${finalText(gnutella, mae)} for Gnutella. Seed by seed, community minus central is ${estimateText(aboveGlobal, fourPlaces)}, and Gnutella minus community is ${estimateText(belowGnutella, fourPlaces)}.`,
+      `MAE is ${finalText(community, globalMae)} for the central server, ${finalText(community, mae)} for the community and ${finalText(gnutella, mae)} for Gnutella. Seed by seed, community minus central is ${estimateText(aboveGlobal, fourPlaces, seeds)}, and Gnutella minus community is ${estimateText(belowGnutella, fourPlaces, seeds)}.`,
+      `With no neighbours, user and item offsets give ${finalText(community, biasMae)} and the user's own mean ${finalText(community, userMeanMae)}.`,
       `A Gnutella search visits ${finalText(gnutella, reach)} of the peers and a community search ${finalText(community, reach)}. With more links Gnutella visits ${finalText(wideGnutella, reach)}, for an MAE of ${finalText(wideGnutella, mae)}.`,
     ],
   };
@@ -103,14 +110,15 @@ export function tenPercent({ community, random }: PaperRuns): Finding {
     mae !== null && globalMae !== null && mae - globalMae <= MATCHING_MAE;
   const describe = (group: Group): string => {
     const firsts = group.runs.flatMap(({ rounds }) => rounds.find(matches) ?? []);
-    const seen = estimateText(estimate(firsts.map(probed.measure)), percent);
+    const seen = estimateText(estimate(firsts.map(probed.measure)), percent, firsts.length);
     const when =
       firsts.length === 0
         ? `It never comes within ${MATCHING_MAE} of the central MAE.`
-        : `It first comes within ${MATCHING_MAE} of the central MAE having probed ${seen} (in ${firsts.length} of ${counted(group.runs.length, 'seed')}).`;
-    return `${group.label}: one search visits ${finalText(group, reach)} of the peers (reach), and by the end a peer has been compared with ${finalText(group, probed)} of them (probed). MAE minus central is then ${finalText(group, gap)} and recall ${finalText(group, recall)}, for ${finalText(group, bytes)} of traffic. ${when}`;
+        : `It first comes within ${MATCHING_MAE} of the central MAE having probed ${seen} (in ${firsts.length} of ${counted(everyRun(group).length, 'seed')}).`;
+    return `${group.label}: one search visits ${finalText(group, reach)} of the peers (reach), and by the end a peer has been compared with ${finalText(group, probed)} of them (probed). MAE minus central is then ${finalText(group, gap)} and neighbour recall ${finalText(group, recall)}, for ${finalText(group, bytes)} of traffic. ${when}`;
   };
-  const matchedAt = estimate(community.runs.map(({ rounds }) => rounds.find(matches)?.probed));
+  // A mean over only the seeds that ever matched would flatter.
+  const matchedAt = wholeEstimate(community.runs.map(({ rounds }) => rounds.find(matches)?.probed));
   const perSearch = allOf([
     atMost(finalEstimate(community, gap.measure), MATCHING_MAE),
     atMost(finalEstimate(community, reach.measure), ABOUT_A_TENTH),
@@ -136,8 +144,7 @@ export function accumulation({ accumulating }: PaperRuns): Finding {
   const { runs } = accumulating;
   const firsts = runs.map(({ rounds }) => rounds.find((round) => round.mae !== null) ?? rounds[0]);
   const atStart: Group = { ...accumulating, runs: runs.map((run, seed) => ({ ...run, final: firsts[seed] })) };
-  const change = (metric: typeof mae): string =>
-    `from ${finalText(atStart, metric)} to ${finalText(accumulating, metric)}`;
+  const change = (metric: Metric): string => `from ${finalText(atStart, metric)} to ${finalText(accumulating, metric)}`;
   return {
     claim: 'Recommendations improve as users give more ratings.',
     ...judge({ 'the error falls': above(pairedDifference(atStart, accumulating, mae.measure), 0) }),

@@ -1,13 +1,15 @@
 import { provenance } from '../context.js';
 import { finalEstimate, type Group } from '../groups.js';
-import { METRICS, type Metric } from '../metrics.js';
+import { METRICS, type Metric, PREDICTION_ERROR } from '../metrics.js';
 import { intervalPlot } from '../plots/intervals.js';
 import { type Line, lineOf, linePlot } from '../plots/lines.js';
-import { finalErrorPlot, MAE_AXIS, ROUND_AXIS, YARDSTICK_CAPTION, yardsticksOf } from '../plots/quality.js';
+import { finalPlot, MAE_AXIS, RECALL_AXIS, ROUND_AXIS } from '../plots/quality.js';
+import { YARDSTICK_CAPTION, yardsticksOf } from '../plots/yardsticks.js';
 import type { Figure } from '../report.js';
 import { type PaperRuns, ttlOf } from './variants.js';
 
 const { mae, precision, recall, reach, probed, inTop50 } = METRICS;
+const ERROR_YARDSTICKS = PREDICTION_ERROR.slice(1);
 const SHARE = { domain: [0, 1] as [number, number], format: '.0%' };
 
 export function communityQualityFigures({ community, random, gnutella, wideGnutella }: PaperRuns): Figure[] {
@@ -38,22 +40,24 @@ export function ttlFigures({ byTtl }: PaperRuns): Figure[] {
   });
   const caption =
     'One search on the static overlay, against the exact top 10. Reach is the share of peers visited. Where the lines coincide, a search finds true neighbours only in proportion to the peers it visits.';
-  return [{ name: 'figure-5-2', caption, spec }];
+  const fewer = byTtl.filter(({ leftOut }) => leftOut.length > 0);
+  const counts = fewer.length > 0 ? ` Over fewer seeds: ${fewer.map(({ legend }) => legend).join(', ')}.` : '';
+  return [{ name: 'figure-5-2', caption: caption + counts, spec }];
 }
 
 export function errorFigures({ community, gnutella, wideGnutella }: PaperRuns): Figure[] {
   const adapting = lineOf(community, mae.measure);
   const level = (group: Group): Line => {
     const y = finalEstimate(group, mae.measure);
-    return { label: group.label, points: y ? adapting.points.map(({ x }) => ({ x, y })) : [] };
+    return { label: group.legend, points: y ? adapting.points.map(({ x }) => ({ x, y })) : [] };
   };
   const spec = linePlot({
     title: 'Figure 5.3: error against searches made',
-    subtitle: provenance([community]),
+    subtitle: provenance([community, gnutella, wideGnutella]),
     x: { ...ROUND_AXIS, title: 'Searches by each peer' },
     y: MAE_AXIS,
     lines: [adapting, level(gnutella), level(wideGnutella)],
-    yardsticks: yardsticksOf([community]),
+    yardsticks: yardsticksOf(ERROR_YARDSTICKS, (measure) => [lineOf(community, measure)]),
   });
   const caption = `Gnutella's overlay never changes, so its one measured search is drawn level. ${YARDSTICK_CAPTION}`;
   return [{ name: 'figure-5-3', caption, spec }];
@@ -68,9 +72,7 @@ export function tenPercentFigures({ community, random }: PaperRuns): Figure[] {
       x: { title: 'Peers compared with so far (probed)', ...SHARE },
       y,
       lines: groups.map((group) => lineOf(group, measure, probed.measure)),
-      yardsticks: yardsticksOf(isError ? [community] : []).flatMap(({ label, points }) =>
-        points.length > 0 ? [{ label, points: [0, 1].map((x) => ({ x, y: points[points.length - 1].y })) }] : [],
-      ),
+      yardsticks: yardsticksOf(isError ? ERROR_YARDSTICKS : [], (of) => [lineOf(community, of, probed.measure)]),
     });
   return [
     {
@@ -81,12 +83,7 @@ export function tenPercentFigures({ community, random }: PaperRuns): Figure[] {
     {
       name: 'probed-recall',
       caption: 'Blind search lies on the diagonal. The height above it is what adapting the overlay gains.',
-      spec: against(
-        'Neighbours found against peers probed',
-        recall,
-        { title: 'Recall of the true top k', ...SHARE },
-        false,
-      ),
+      spec: against('Neighbours found against peers probed', recall, RECALL_AXIS, false),
     },
   ];
 }
@@ -95,7 +92,7 @@ export function accumulationFigures({ accumulating }: PaperRuns): Figure[] {
   const { revealRounds } = accumulating.runs[0].experiment.data;
   const byShare = ({ label, points }: Line): Line => ({
     label,
-    points: points.map(({ x, y }) => ({ x: x / revealRounds, y })),
+    points: points.map((point) => ({ ...point, x: point.x / revealRounds })),
   });
   const spec = linePlot({
     title: 'Error as ratings accumulate',
@@ -103,7 +100,7 @@ export function accumulationFigures({ accumulating }: PaperRuns): Figure[] {
     x: { title: 'Training ratings given so far', ...SHARE },
     y: MAE_AXIS,
     lines: [byShare(lineOf(accumulating, mae.measure))],
-    yardsticks: yardsticksOf([accumulating]).map(byShare),
+    yardsticks: yardsticksOf(ERROR_YARDSTICKS, (measure) => [byShare(lineOf(accumulating, measure))]),
   });
   return [
     { name: 'accumulation', caption: `Each round reveals more of every user's ratings. ${YARDSTICK_CAPTION}`, spec },
@@ -113,7 +110,7 @@ export function accumulationFigures({ accumulating }: PaperRuns): Figure[] {
 export function plainFormulaFigures({ plainPearson, community }: PaperRuns): Figure[] {
   const withK = (group: Group): Group => ({
     ...group,
-    label: `${group.label}, k = ${group.runs[0].experiment.protocol.k}`,
+    legend: `${group.legend}, k = ${group.runs[0].experiment.protocol.k}`,
   });
   const caption =
     "Two users who share only two ratings can correlate perfectly, and the plain formula ranks them first. A mark to the right of the user's own mean is worse than asking no one.";
@@ -121,7 +118,7 @@ export function plainFormulaFigures({ plainPearson, community }: PaperRuns): Fig
     {
       name: 'plain-pearson',
       caption,
-      spec: finalErrorPlot('Plain and weighted Pearson', [plainPearson, community].map(withK)),
+      spec: finalPlot('Plain and weighted Pearson', [plainPearson, community].map(withK), MAE_AXIS, PREDICTION_ERROR),
     },
   ];
 }

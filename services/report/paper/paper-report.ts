@@ -1,8 +1,11 @@
-import { comparisonChapters, GLOSSARY } from '../comparison-tables.js';
-import { environmentChapter, leadOf, problemsOf, settingsChapter } from '../context.js';
-import type { Group } from '../groups.js';
-import type { Figure, Report } from '../report.js';
+import { environmentChapter, leadOf, settingsChapter } from '../context.js';
+import { counted } from '../format.js';
+import { everyRun, type Group } from '../groups.js';
+import { problemsOf } from '../problems.js';
+import { type Figure, type Report, withContent } from '../report.js';
 import { standardReport } from '../standard-report.js';
+import { comparisonChapters, glossaryChapter } from '../tables/comparison.js';
+import { fullCostChapter } from '../tables/costs.js';
 import * as claims from './claims.js';
 import * as figures from './figures.js';
 import { type PaperRuns, paperRuns } from './variants.js';
@@ -22,13 +25,13 @@ const TOPICS: [title: string, test: (runs: PaperRuns) => claims.Finding, draw: (
 /** Sets each of the paper's claims beside what was measured. */
 export function paperReport(name: string, groups: readonly Group[]): Report {
   const runs = paperRuns(groups);
-  if (runs === undefined) {
+  const untested = (cause: string): Report => {
     const report = standardReport(name, groups);
-    return {
-      ...report,
-      warnings: ["The claims are not tested, since the paper's sweep was changed.", ...report.warnings],
-    };
-  }
+    return { ...report, warnings: [`The claims are not tested, since ${cause}.`, ...report.warnings] };
+  };
+  if (runs === undefined) return untested("the paper's sweep was changed");
+  if (runs.community.runs[0].final?.mae === null) return untested('they are about MAE, and these runs have none');
+  const seeds = `A figure that gives no n is over ${counted(everyRun(runs.community).length, 'seed')}.`;
   const findings = TOPICS.map(([title, test, draw]) => {
     const { claim, verdict, unmet, open, evidence } = test(runs);
     const paragraphs = [`The paper: ${claim}`, `Measured: ${evidence[0]}`, ...evidence.slice(1)];
@@ -40,9 +43,16 @@ export function paperReport(name: string, groups: readonly Group[]): Report {
   });
   return {
     title: "The paper's claims, measured",
-    lead: [INTRODUCTION, ...leadOf(groups)],
+    lead: [INTRODUCTION, ...leadOf(groups), seeds],
     ...problemsOf(groups),
     findings,
-    details: () => [...comparisonChapters(groups), GLOSSARY, settingsChapter(groups), environmentChapter(groups)],
+    details: () =>
+      withContent([
+        ...comparisonChapters(groups),
+        fullCostChapter(groups),
+        glossaryChapter(groups),
+        settingsChapter(groups),
+        environmentChapter(groups),
+      ]),
   };
 }

@@ -1,4 +1,3 @@
-import { type Estimate, estimate } from '../estimate.js';
 import { finalEstimate, type Group, type Measure } from '../groups.js';
 
 /** The names of the variants in deploy/experiments/paper.yaml. */
@@ -29,12 +28,4 @@ export function ttlOf({ runs }: Group): number {
 /** NaN where nothing was measured, so that no comparison with it holds. */
 export function finalMean(group: Group, measure: Measure): number {
   return finalEstimate(group, measure)?.mean ?? Number.NaN;
-}
-
-/** The first minus the second, seed by seed. Both share each seed's split, whose luck thus cancels out. */
-export function pairedDifference(first: Group, second: Group, measure: Measure): Estimate | null {
-  const [minuends, subtrahends] = [first, second].map(({ runs }) => runs.map(({ final }) => final && measure(final)));
-  return estimate(
-    minuends.map((value, seed) => (value ?? Number.NaN) - (subtrahends[seed] ?? Number.NaN)).filter(Number.isFinite),
-  );
 }

@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { provenance } from '../context.js';
 import { bounds } from '../estimate.js';
-import { finalEstimate, type Group, type Measure } from '../groups.js';
+import { type Group, type Measure, wholeEstimate } from '../groups.js';
 import type { Axis } from './lines.js';
 import { PALETTE, PLOT_WIDTH } from './svg.js';
 
@@ -16,11 +16,11 @@ export interface IntervalPlot {
 export function intervalPlot(groups: readonly Group[], { title, x, measures }: IntervalPlot): TopLevelSpec {
   const values = groups.flatMap((group) =>
     Object.entries(measures).flatMap(([measure, of]) => {
-      const value = finalEstimate(group, of);
-      return value ? [{ label: group.label, measure, mean: value.mean, ...bounds(value) }] : [];
+      const value = wholeEstimate(group.runs.map(({ final }) => final && of(final)));
+      return value ? [{ label: group.legend, measure, mean: value.mean, ...bounds(value) }] : [];
     }),
   );
-  const domain = Object.keys(measures);
+  const domain = Object.keys(measures).filter((name) => values.some(({ measure }) => measure === name));
   const series = { field: 'measure', title: null, ...(domain.length === 1 ? { legend: null } : {}) };
   const across = {
     type: 'quantitative',

@@ -1,6 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
-import { bounds, type Estimate, estimate } from '../estimate.js';
-import { type Group, type Measure, roundsOf } from '../groups.js';
+import { bounds, type Estimate } from '../estimate.js';
+import { distinct } from '../format.js';
+import { type Group, type Measure, roundsOf, wholeEstimate } from '../groups.js';
 import { PALETTE, PLOT_WIDTH } from './svg.js';
 
 type Layer = Extract<TopLevelSpec, { layer: unknown }>['layer'][number];
@@ -13,11 +14,13 @@ const SHAPES = ['circle', 'square', 'triangle-up', 'diamond', 'triangle-down', '
 const DASHES = [
   [7, 4],
   [2, 3],
+  [9, 3, 2, 3],
 ];
 
 export interface Line {
   readonly label: string;
-  readonly points: readonly { readonly x: number; readonly y: Estimate }[];
+  /** Only points of one stretch are joined. */
+  readonly points: readonly { readonly x: number; readonly y: Estimate; readonly stretch?: number }[];
 }
 
 /** A dashed line to measure against: grey, or in the colour of the one line that it belongs to. */
@@ -43,22 +46,27 @@ export interface LinePlot {
   readonly moments?: readonly { readonly x: number; readonly label: string }[];
 }
 
-/** A measure over the rounds that have it, thinned where there are more than can be seen. */
+/**
+ * A measure over the rounds in which every run has it, thinned where there are more than can be seen. The line breaks
+ * where a run had no peer to measure.
+ */
 export function lineOf(group: Group, measure: Measure, across: Measure = ({ round }) => round): Line {
+  let stretch = 0;
   const points = roundsOf(group).flatMap((rounds) => {
-    const [x, y] = [estimate(rounds.map(across)), estimate(rounds.map(measure))];
-    return x && y ? [{ x: x.mean, y }] : [];
+    const [x, y] = [across, measure].map((each) => wholeEstimate(rounds.map(each)));
+    if (y === null && rounds.some(({ evaluatedPeers }) => evaluatedPeers === 0)) stretch++;
+    return x && y ? [{ x: x.mean, y, stretch }] : [];
   });
   const step = Math.ceil(points.length / MAX_POINTS);
-  return { label: group.label, points: points.filter((_, at) => at % step === 0 || at === points.length - 1) };
+  return { label: group.legend, points: points.filter((_, at) => at % step === 0 || at === points.length - 1) };
 }
 
 function rowsOf(lines: readonly Yardstick[]): object[] {
   return lines.flatMap(({ label, owner, points }) => {
     const step = Math.ceil(points.length / MAX_MARKED_POINTS);
-    return points.map(({ x, y }, at) => {
+    return points.map(({ x, y, stretch = 0 }, at) => {
       const isMarked = (points.length - 1 - at) % step === 0;
-      return { label, series: owner ?? label, x, y: y.mean, ...bounds(y), isMarked };
+      return { label, series: owner ?? label, x, y: y.mean, ...bounds(y), stretch, isMarked };
     });
   });
 }
@@ -98,33 +106,33 @@ export function linePlot({ title, subtitle, lines, yardsticks = [], moments = []
   const color = { ...series, scale: { domain, ...colours } };
   const shape = { ...series, scale: { domain, range: SHAPES } };
   const data = { values: rowsOf(lines) };
-  const isOwned = yardsticks.some(({ owner }) => owner !== undefined);
-  const dashed: Layer = {
-    data: { values: rowsOf(yardsticks) },
+  const detail = { field: 'stretch' };
+  const dashed = (isOwned: boolean): Layer => ({
+    data: { values: rowsOf(yardsticks.filter(({ owner }) => isOwned === (owner !== undefined))) },
     mark: { type: 'line', color: GREY, strokeWidth: 1.3 },
     encoding: {
       x,
       y,
+      detail,
       ...(isOwned ? { color } : {}),
       strokeDash: {
         field: 'label',
         title: null,
-        sort: null,
-        scale: { range: DASHES },
+        scale: { domain: distinct(yardsticks.map(({ label }) => label)), range: DASHES },
         legend: { symbolSize: 500, symbolStrokeColor: GREY },
       },
     },
-  };
+  });
   const layer: Layer[] = [
     ...momentLayers(moments, x),
     {
       data,
       transform: [{ filter: { field: 'low', valid: true } }],
       mark: { type: 'area', opacity: 0.18, clip: true },
-      encoding: { x, y: { ...y, field: 'low' }, y2: { field: 'high' }, color },
+      encoding: { x, y: { ...y, field: 'low' }, y2: { field: 'high' }, color, detail },
     },
-    ...(yardsticks.length > 0 ? [dashed] : []),
-    { data, mark: { type: 'line', strokeWidth: 2 }, encoding: { x, y, color } },
+    ...distinct(yardsticks.map(({ owner }) => owner !== undefined)).map(dashed),
+    { data, mark: { type: 'line', strokeWidth: 2 }, encoding: { x, y, color, detail } },
     {
       data,
       transform: [{ filter: { field: 'isMarked', equal: true } }],

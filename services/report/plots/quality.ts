@@ -1,101 +1,131 @@
+import type { Quality } from '../../evaluation/quality.js';
 import { provenance } from '../context.js';
-import { eventName } from '../events.js';
-import type { Group } from '../groups.js';
-import { METRICS } from '../metrics.js';
+import { type Group, type Measure, runsOf } from '../groups.js';
+import { LIST_QUALITY, METRICS, type Metric, PREDICTION_ERROR, populationOf, withListLength } from '../metrics.js';
 import type { Figure } from '../report.js';
+import { eventName } from '../tables/events.js';
 import { intervalPlot } from './intervals.js';
-import { type Axis, type LinePlot, lineOf, linePlot, type Yardstick } from './lines.js';
+import { type Axis, type Line, type LinePlot, lineOf, linePlot } from './lines.js';
+import { legendOf, YARDSTICK_CAPTION, yardsticksOf } from './yardsticks.js';
 
 export const MAE_AXIS: Axis = { title: 'Mean absolute error (lower is better)' };
 export const ROUND_AXIS: Axis = { title: 'Round', format: 'd' };
-const RECALL_AXIS: Axis = { title: 'Recall of the true top k', domain: [0, 1] };
-const YARDSTICKS = { 'Central server (global top k)': METRICS.globalMae, "User's own mean": METRICS.userMeanMae };
+export const RECALL_AXIS: Axis = { title: 'Neighbour recall (true top k found)', domain: [0, 1] };
+const BYTES_AXIS: Axis = { title: 'Bytes sent per peer since the start (log scale)', log: true, format: '~s' };
 
-export const YARDSTICK_CAPTION =
-  "The dashed line is a central server that knows every peer's exact top k; the dotted line predicts each user's own mean. Both cover the same peers and ratings as the solid line.";
-
-/** One pair for all if the groups agree on both yardsticks; else each group has its own. */
-export function yardsticksOf(groups: readonly Group[]): Yardstick[] {
-  const kinds = Object.entries(YARDSTICKS).map(([label, { measure }]) => {
-    const own = groups.map((group) => ({ ...lineOf(group, measure), label, owner: group.label }));
-    const all = own.flatMap(({ points }) => points);
-    const byRound = new Map(all.map((point) => [point.x, point]));
-    const agree = all.every(({ x, y }) => y.mean === byRound.get(x)?.y.mean);
-    return { own, agree, shared: { label, points: [...byRound.values()] } };
-  });
-  return kinds.every(({ agree }) => agree) ? kinds.map(({ shared }) => shared) : kinds.flatMap(({ own }) => own);
+/** A figure of quality, and how its plots are named. */
+export interface Topic {
+  readonly name: string;
+  readonly costName: string;
+  readonly title: string;
+  readonly caption: string;
+  readonly axis: Axis;
+  /** The figure, and then its yardsticks. */
+  readonly metrics: readonly Metric<Quality>[];
 }
 
-function momentsOf(groups: readonly Group[]): LinePlot['moments'] {
+export function topicsOf(groups: readonly Group[]): Topic[] {
+  return [
+    {
+      name: 'ndcg',
+      costName: 'ndcg-cost',
+      title: 'List quality',
+      caption: "How near the top of a peer's list its user finds the relevant items that were held back.",
+      axis: { title: withListLength('nDCG@N (higher is better)', runsOf(groups)) },
+      metrics: LIST_QUALITY,
+    },
+    {
+      name: 'mae',
+      costName: 'cost',
+      title: 'Prediction error',
+      caption: "How far the peers' predictions lie from ratings that were held back.",
+      axis: MAE_AXIS,
+      metrics: PREDICTION_ERROR,
+    },
+    {
+      name: 'recall',
+      costName: 'recall-cost',
+      title: 'Neighbours found',
+      caption: 'The share of its k most similar online peers that a peer has found. It says nothing of the lists.',
+      axis: RECALL_AXIS,
+      metrics: [METRICS.recall],
+    },
+  ];
+}
+
+/** A line for each group beside the yardsticks; no figure at all if no group has a point. */
+export function topicFigures(
+  { name, caption, ...plot }: Pick<Figure, 'name' | 'caption'> & Pick<LinePlot, 'title' | 'x' | 'moments'>,
+  { axis, metrics: [figure, ...others] }: Topic,
+  all: readonly Group[],
+  lineFor: (group: Group, measure: Metric<Quality>['measure']) => Line,
+): Figure[] {
+  const groups = all.filter((group) => lineFor(group, figure.measure).points.length > 0);
+  if (groups.length === 0) return [];
+  const linesOf = (measure: Metric<Quality>['measure']): Line[] => groups.map((group) => lineFor(group, measure));
+  const [lines, yardsticks] = [linesOf(figure.measure), yardsticksOf(others, linesOf)];
+  return [
+    {
+      name,
+      caption: yardsticks.length > 0 ? `${caption} ${YARDSTICK_CAPTION}` : caption,
+      spec: linePlot({ ...plot, subtitle: provenance(groups), y: axis, lines, yardsticks }),
+    },
+  ];
+}
+
+export function momentsOf(groups: readonly Group[]): NonNullable<LinePlot['moments']> {
   const names = new Map<number, Set<string>>();
-  for (const event of groups.flatMap(({ runs }) => runs.flatMap(({ events }) => events))) {
+  for (const event of runsOf(groups).flatMap(({ events }) => events)) {
     names.set(event.round, (names.get(event.round) ?? new Set<string>()).add(eventName(event)));
   }
   return [...names].map(([x, kinds]) => ({ x, label: [...kinds].join(', ') }));
 }
 
-export function finalErrorPlot(title: string, groups: readonly Group[]): Figure['spec'] {
-  const yardsticks = Object.entries(YARDSTICKS).map(([label, { measure }]) => [label, measure]);
-  const measures = { Peers: METRICS.mae.measure, ...Object.fromEntries(yardsticks) };
-  return intervalPlot(groups, { title, x: MAE_AXIS, measures });
+export function finalPlot(title: string, groups: readonly Group[], x: Axis, metrics: Topic['metrics']): Figure['spec'] {
+  const measures = Object.fromEntries(metrics.map((metric) => [legendOf(metric), metric.measure]));
+  return intervalPlot(groups, { title, x, measures });
+}
+
+function againstBytes(group: Group, measure: Measure): Line {
+  const peers = populationOf(group.runs[0]);
+  // A log scale has no place for nothing sent.
+  return lineOf(group, measure, ({ bytes }) => bytes / peers || null);
+}
+
+function finalFigures({ name, title, axis, metrics }: Topic, all: readonly Group[]): Figure[] {
+  const groups = all.filter(({ runs }) => runs.every(({ final }) => final && metrics[0].measure(final) !== null));
+  if (groups.length < 2 || metrics.length < 2) return [];
+  const caption = 'Each point beside its yardsticks, over the same peers and test items.';
+  return [{ name: `final-${name}`, caption, spec: finalPlot(`${title} in the last round`, groups, axis, metrics) }];
 }
 
 export function qualityFigures(all: readonly Group[]): Figure[] {
-  const groups = all.filter(({ runs }) => runs[0].rounds.some(({ mae }) => mae !== null));
-  if (groups.length === 0) return [];
-  const { mae, recall, bytes } = METRICS;
-  const [subtitle, moments] = [provenance(groups), momentsOf(groups)];
-  const marked = moments?.length ? ' Vertical lines mark the first round that each event affects.' : '';
-  const overRounds = (title: string, y: Axis, lines: LinePlot['lines'], yardsticks?: Yardstick[]): Figure['spec'] =>
-    linePlot({ title, subtitle, x: ROUND_AXIS, y, lines, yardsticks, moments });
-  const againstBytes = groups.map((group) => {
-    const users = group.runs[0].data?.users ?? 1;
-    return lineOf(group, mae.measure, (round) => (bytes.measure(round) ?? 0) / users || null);
+  const groups = all.filter(({ runs }) => runs[0].rounds.length > 0);
+  const [topics, moments] = [topicsOf(groups), momentsOf(groups)];
+  const marked = moments.length > 0 ? ' Vertical lines mark the first round that each event affects.' : '';
+  const figures = topics.flatMap((topic) => {
+    const { name, costName, title, caption } = topic;
+    const cost = 'The same against all traffic until then; further left is cheaper.';
+    return [
+      ...topicFigures({ name, title, caption: caption + marked, x: ROUND_AXIS, moments }, topic, groups, lineOf),
+      ...topicFigures(
+        { name: costName, title: `${title} against traffic`, caption: cost, x: BYTES_AXIS },
+        topic,
+        groups,
+        againstBytes,
+      ),
+    ];
   });
-  const figures: Figure[] = [
-    {
-      name: 'mae',
-      caption: `How far the peers' predictions lie from ratings that were held back. ${YARDSTICK_CAPTION}${marked}`,
-      spec: overRounds(
-        'Prediction error',
-        MAE_AXIS,
-        groups.map((group) => lineOf(group, mae.measure)),
-        yardsticksOf(groups),
-      ),
-    },
-    {
-      name: 'recall',
-      caption: `The share of its k most similar online peers that a peer has found; 1 equals a central server.${marked}`,
-      spec: overRounds(
-        'Neighbours found',
-        RECALL_AXIS,
-        groups.map((group) => lineOf(group, recall.measure)),
-      ),
-    },
-  ];
-  if (againstBytes.some(({ points }) => points.length > 0)) {
-    const x = { title: 'Bytes sent per peer since the start (log scale)', log: true, format: '~s' };
-    figures.push({
-      name: 'cost',
-      caption:
-        'What the quality cost: the error in each evaluated round against all traffic until then. Lower and further left is better.',
-      spec: linePlot({ title: 'Error against traffic', subtitle, x, y: MAE_AXIS, lines: againstBytes }),
-    });
-  }
-  if (groups.length > 1) {
-    figures.push({
-      name: 'final-mae',
-      caption: 'The error in the last round beside both yardsticks, over the same peers and ratings.',
-      spec: finalErrorPlot('Error in the last round', groups),
-    });
-  }
-  if (groups.some(({ runs }) => runs[0].rounds.some(({ online }) => online !== runs[0].data?.users))) {
+  figures.push(...topics.flatMap((topic) => finalFigures(topic, groups)));
+  if (
+    runsOf(groups).some((run) => run.rounds.some(({ online, left }) => left > 0 || online !== run.rounds[0].online))
+  ) {
     const lines = groups.map((group) => lineOf(group, ({ online }) => online));
-    const most = Math.max(...groups.map(({ runs }) => runs[0].data?.users ?? 0));
+    const y: Axis = { title: 'Peers', format: 'd', domain: [0, Math.max(...runsOf(groups).map(populationOf))] };
     figures.push({
       name: 'online',
       caption: `Churn as it happened. Every metric covers only the peers that are online.${marked}`,
-      spec: overRounds('Peers online', { title: 'Peers', format: 'd', domain: [0, most] }, lines),
+      spec: linePlot({ title: 'Peers online', subtitle: provenance(groups), x: ROUND_AXIS, y, lines, moments }),
     });
   }
   return figures;

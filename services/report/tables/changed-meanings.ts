@@ -1,0 +1,105 @@
+import type { Result } from '../../run/result.js';
+import { FIRST_RELEASE, type Group, mixesFormats, runsOf } from '../groups.js';
+import type { Chapter } from '../report.js';
+
+interface Change {
+  readonly figures: string;
+  readonly before: string;
+  readonly now: string;
+  /** Whether a run of format 1 has such figures. */
+  touches(run: Result): boolean;
+}
+
+const runsOne =
+  (...names: string[]) =>
+  ({ experiment }: Result): boolean =>
+    names.includes(experiment.protocol.name);
+const hadDepartures = ({ rounds }: Result): boolean => rounds.some(({ left }) => left > 0);
+const hadAbsences = ({ rounds, data }: Result): boolean =>
+  rounds.some(({ online, left }) => left > 0 || online !== data?.users);
+
+const CHANGES: readonly Change[] = [
+  {
+    figures: 'nDCG, precision and recall at N',
+    before: 'lists were in order of predicted rating',
+    now: 'the default ranker is another; the old order is ranker.name=predicted',
+    touches: ({ final }) => typeof final?.ndcgAtN === 'number',
+  },
+  {
+    figures: 'Global MAE (globalMae) under churn',
+    before: 'the central server forgot departed peers, which flattered the others',
+    now: 'it keeps every profile that it has seen',
+    touches: hadDepartures,
+  },
+  {
+    figures: 'Recovery from events',
+    before: 'within 0.05 of the best neighbour recall so far, even after a lasting cut',
+    now: 'back at a steady level with every peer back; else not measured',
+    touches: ({ events }) => events.length > 0,
+  },
+  {
+    figures: "All of referral's",
+    before: "peer.round was the network's age, which told a newcomer how much to fetch",
+    now: "peer.round is the peer's own age",
+    touches: runsOne('referral'),
+  },
+  {
+    figures: "A plug-in's, if it reads peer.round under churn",
+    before: "peer.round was the network's age",
+    now: "it is the peer's own",
+    touches: (run) => hadAbsences(run) && !runsOne('flood', 'topk', 'community', 'random', 'vicinity', 'referral')(run),
+  },
+  {
+    figures: "vicinity's peakProfiles",
+    before: 'left out up to 20 profiles',
+    now: 'counts all that a peer stores',
+    touches: runsOne('vicinity'),
+  },
+  {
+    figures: "All of flood's and topk's under churn",
+    before: "they ignored a newcomer's contacts and kept dead links",
+    now: 'they use the contacts and replace dead links',
+    touches: (run) => runsOne('flood', 'topk')(run) && (hadAbsences(run) || run.events.length > 0),
+  },
+  {
+    figures: 'All, if some peers have no links',
+    before: 'such peers never joined',
+    now: "they get a newcomer's contacts",
+    touches: ({ topology }) => topology?.degrees.some(([degree]) => degree === 0) ?? false,
+  },
+  {
+    figures: 'All on synthetic data',
+    before: 'which films a user rated hardly followed taste',
+    now: 'it does, so the same seed gives other ratings',
+    touches: ({ data }) => data?.synthetic ?? false,
+  },
+  {
+    figures: 'MAE, RMSE and their yardsticks on implicit feedback',
+    before: 'likes and play counts were scored as ratings, so likes had an error of 0',
+    now: 'there is none',
+    // Format 1 does not say what its feedback was, so only likes can be told.
+    touches: ({ reference }) => reference.userMeanMae === 0,
+  },
+];
+
+export function mixedFormatWarnings(groups: readonly Group[]): string[] {
+  if (!mixesFormats(runsOf(groups))) return [];
+  return [
+    `Results of Kindred ${FIRST_RELEASE} stand beside newer ones, and some figures changed their meaning in between: see that table. The two are never averaged or paired.`,
+  ];
+}
+
+/** The changes that touch these results of format 1, and those that do not seem to. Both are empty without any. */
+export function changedMeaningChapters(groups: readonly Group[]): [touching: Chapter, others: Chapter] {
+  const old = runsOf(groups).filter(({ formatVersion }) => formatVersion === 1);
+  const chapter = (title: string, isTouching: boolean): Chapter => {
+    const rows = CHANGES.filter(({ touches }) => old.length > 0 && old.some(touches) === isTouching).map(
+      ({ figures, before, now }) => [figures, before, now],
+    );
+    return { title, tables: rows.length > 0 ? [{ head: ['Figures', `In ${FIRST_RELEASE}`, 'Now'], rows }] : [] };
+  };
+  return [
+    chapter(`Figures here that changed their meaning after ${FIRST_RELEASE}`, true),
+    chapter('Other changes of meaning, of which these results show no sign', false),
+  ];
+}
