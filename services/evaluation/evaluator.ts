@@ -4,6 +4,7 @@ import { range } from '../foundation/range.js';
 import type { Answer, Question } from '../host/contract.js';
 import { ProbeLog } from '../host/probe-log.js';
 import type { Recommender } from '../recommender/recommender.js';
+import { assignRoles, roleNames } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
 import { errorSum, listAccuracy } from './accuracy.js';
 import { countRaters } from './baselines.js';
@@ -24,8 +25,8 @@ export type Pace = <Item, Value>(items: readonly Item[], task: (item: Item) => V
 
 export interface EvaluatorParts {
   readonly recommender: Recommender;
-  /** The similarity above which the protocol looks for peers, if it declares one. */
-  readonly threshold: number | undefined;
+  /** By role, the similarity above which its protocol looks for peers, if it declares one. */
+  readonly thresholds: readonly (number | undefined)[];
   readonly pace: Pace;
 }
 
@@ -48,6 +49,8 @@ export class Evaluator {
   private readonly task: Task;
   private readonly witness: Witness;
   private readonly raters: Uint32Array;
+  /** By peer. */
+  private readonly roles: readonly number[];
   private neighbourhoods: Neighbourhoods | undefined;
 
   constructor(
@@ -66,6 +69,7 @@ export class Evaluator {
     const relevantRating = relevantRatingOf(experiment, dataset);
     this.task = { dataset, recommender: parts.recommender, relevantRating, listLength };
     this.witness = new Witness(experiment, this.task);
+    this.roles = assignRoles(experiment, users);
     this.raters = countRaters(dataset.train, dataset.itemIds.length);
   }
 
@@ -116,23 +120,26 @@ export class Evaluator {
     // In order of id, so that sums do not depend on which pod answered first.
     const answers = received.filter(({ peer }) => online[peer]).sort((a, b) => a.peer - b.peer);
     const neighbourhoods = this.neighbourhoodsAmong(online);
-    const lists = withLists ? { globalNdcgProfiles: this.profilesRankedFrom(answers) } : undefined;
+    const hasLists = withLists && (answers.length === 0 || answers.some(makesLists));
+    const lists = hasLists ? { globalNdcgProfiles: this.profilesRankedFrom(answers) } : undefined;
+    const names = roleNames(this.experiment);
     const scores = await this.parts.pace(answers, (answer) => ({
       answer,
+      role: names.length > 1 ? names[this.roles[answer.peer]] : undefined,
       testRatings: test[answer.peer].items.length,
       sums: this.scorePredictions(answer),
       figures: {
-        ...neighbourhoods.score(answer),
-        ...this.exposure(answer),
-        ...(lists && this.scoreList(answer, lists.globalNdcgProfiles)),
+        ...(answer.holdsProfiles && { ...neighbourhoods.score(answer), ...this.exposure(answer) }),
+        ...(lists && makesLists(answer) && this.scoreList(answer, lists.globalNdcgProfiles)),
       },
-      profiles: answer.profilesHeld,
     }));
-    return { scores, scope: { sampledShare: this.sample.length / test.length, items: itemIds.length, lists } };
+    const { relevantRating, listLength } = this.task;
+    const sampledShare = this.sample.length / test.length;
+    return { scores, scope: { sampledShare, items: itemIds.length, relevantRating, listLength, lists } };
   }
 
-  private scorePredictions({ peer, predictions, covered }: Answer): RatingSums {
-    if (this.dataset.feedback === 'implicit') return {};
+  private scorePredictions({ peer, predicts, predictions, covered }: Answer): RatingSums {
+    if (!predicts || this.dataset.feedback === 'implicit') return {};
     const { ratings } = this.dataset.test[peer];
     return {
       mae: errorSum(predictions, ratings),
@@ -158,9 +165,9 @@ export class Evaluator {
 
   /** How much of the population a peer has seen and uses. */
   private exposure({ peer, profilesUsed }: Answer): PeerFigures {
-    const others = this.dataset.train.length - 1;
     const compared = this.probeLog.count(peer);
-    return { probed: compared === undefined ? undefined : compared / others, profilesHeld: profilesUsed / others };
+    const probed = compared === undefined ? undefined : compared / (this.dataset.train.length - 1);
+    return { probed, profilesHeld: profilesUsed / (this.roles.length - 1) };
   }
 
   /** One number for all, since a yardstick that held as little as each peer would sink with a bad protocol. */
@@ -173,7 +180,8 @@ export class Evaluator {
   private neighbourhoodsAmong(online: readonly boolean[]): Neighbourhoods {
     const { server } = this.witness.yardsticks;
     if (!this.neighbourhoods?.isOf(server, online)) {
-      this.neighbourhoods = new Neighbourhoods(server, [...online], this.parts.threshold);
+      const thresholdOf = (peer: number): number | undefined => this.parts.thresholds[this.roles[peer]];
+      this.neighbourhoods = new Neighbourhoods(server, [...online], thresholdOf);
     }
     return this.neighbourhoods;
   }
@@ -186,4 +194,8 @@ export class Evaluator {
   private ndcgOf(list: readonly number[], relevant: ReadonlySet<number>): number {
     return listAccuracy(list, relevant, this.task.listLength).ndcgAtN;
   }
+}
+
+function makesLists({ holdsProfiles, ownList }: Answer): boolean {
+  return holdsProfiles || ownList;
 }

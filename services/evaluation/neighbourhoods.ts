@@ -17,7 +17,7 @@ export class Neighbourhoods {
   constructor(
     private readonly server: CentralServer,
     private readonly online: readonly boolean[],
-    private readonly threshold: number | undefined,
+    private readonly thresholdOf: (peer: number) => number | undefined,
   ) {}
 
   isOf(server: CentralServer, online: readonly boolean[]): boolean {
@@ -25,7 +25,8 @@ export class Neighbourhoods {
   }
 
   score({ peer, neighbours, found }: Answer): PeerFigures {
-    const { online, threshold } = this;
+    const { online } = this;
+    const threshold = this.thresholdOf(peer);
     const truth = this.truthOf(peer);
     let [hits, top50Hits, offline, similaritySum] = [0, 0, 0, 0];
     for (const neighbour of neighbours) {
@@ -63,7 +64,8 @@ export class Neighbourhoods {
   }
 
   private search(peer: number): Truth {
-    const { server, online, threshold } = this;
+    const { server, online } = this;
+    const threshold = this.thresholdOf(peer);
     const best = server.neighbours(peer, online, Math.max(server.k, WIDER_TOP));
     const lowestOf = (count: number): number => best[Math.min(count, best.length) - 1]?.similarity ?? Infinity;
     return {

@@ -27,10 +27,11 @@ export type PeerFigures = Partial<Record<(typeof PER_PEER)[number], number>>;
 /** One peer's part in a round's quality. A figure that does not apply to the peer is missing. */
 export interface PeerScore {
   readonly answer: Answer;
+  /** Undefined in a run without roles. */
+  readonly role?: string;
   readonly testRatings: number;
   readonly sums: RatingSums;
   readonly figures: PeerFigures;
-  readonly profiles?: number;
 }
 
 /** What the scores of a round have in common. */
@@ -38,6 +39,8 @@ export interface Scope {
   /** The share of the users that is evaluated. */
   readonly sampledShare: number;
   readonly items: number;
+  readonly relevantRating: number;
+  readonly listLength: number;
   /** Undefined in a round without lists. */
   readonly lists?: { readonly globalNdcgProfiles: number };
 }
@@ -51,7 +54,7 @@ export function qualityOf(scores: readonly PeerScore[], { sampledShare, items, l
     if (figures[key] !== undefined) ratio.add(figures[key]);
   });
   const { squaredError, ...means } = valuesOf({ ...perRating, ...perPeer });
-  const holdings = scores.flatMap(({ profiles }) => profiles ?? []);
+  const holdings = scores.flatMap(({ answer }) => (answer.holdsProfiles ? answer.profilesHeld : []));
   const ranked = scores.filter(({ figures }) => figures.ndcgAtN !== undefined);
   const listed = new Set(ranked.flatMap(({ answer }) => answer.list.map(({ item }) => item)));
   return {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { bearer } from '../backends/pods/control/bearer.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
+import type { ExportPage } from '../run/export/files.js';
 import type { JobListener } from '../run/job.js';
 import { assembleResult, closingEntry, type Entry } from '../run/journal.js';
 import type { Recommendations, RecommendRequest } from '../run/recommend.js';
@@ -49,16 +50,31 @@ export class ApiClient {
     return this.call('GET', 'fingerprint', { isQuick: true });
   }
 
-  submit(submission: Submission, labels: { kind?: 'test'; ticket?: string } = {}): Promise<RunRecord> {
+  submit(
+    submission: Submission,
+    labels: { kind?: 'test'; ticket?: string; exports?: boolean } = {},
+  ): Promise<RunRecord> {
     const body = encodeSubmission(submission);
     if (body.length > MAX_SUBMISSION_BYTES)
       throw new InputError(`the data is over the ${MAX_SUBMISSION_BYTES} bytes that a release takes`);
-    const query = new URLSearchParams(Object.entries(labels).filter(([, value]) => value !== undefined));
+    const query = new URLSearchParams(
+      Object.entries(labels).flatMap(([key, value]): [string, string][] => (value ? [[key, `${value}`]] : [])),
+    );
     return this.call('PUT', `runs/${newRunId()}?${query}`, { body });
   }
 
   list(): Promise<RunRecord[]> {
     return this.call('GET', 'runs', { isQuick: true });
+  }
+
+  async *exportPages(id: string, listener: JobListener = {}): AsyncGenerator<ExportPage> {
+    for (let place = 0; ; place++) {
+      listener.signal?.throwIfAborted();
+      const path = `runs/${encodeURIComponent(id)}/export?page=${place}`;
+      const page = await this.call<ExportPage | null>('GET', path, { listener });
+      if (page === null) return;
+      yield page;
+    }
   }
 
   stop(id: string): Promise<void> {

@@ -44,10 +44,16 @@ async function answer(
       return archive.list();
     case 'PUT runs ID': {
       const kind = searchParams.get('kind') === 'test' ? 'test' : 'user';
-      return scheduler.submit(id, kind, await buffer(request), searchParams.get('ticket') ?? undefined);
+      const labels = {
+        ticket: searchParams.get('ticket') ?? undefined,
+        exports: searchParams.get('exports') === 'true',
+      };
+      return scheduler.submit(id, kind, await buffer(request), labels);
     }
     case 'GET runs ID':
       return archive.page(id, Number(searchParams.get('from')) >>> 0);
+    case 'GET runs ID export':
+      return archive.store.exportPage(archive.get(id).id, Number(searchParams.get('page')) >>> 0);
     case 'POST runs ID stop':
       return scheduler.stop(id);
     case 'DELETE runs ID':

@@ -143,7 +143,8 @@ export class RunExecutor {
       await keep({ summary: { formatVersion, experiment, environment } });
     }
     const history = wasLoaded ? { entries: journal, probes: archive.store.probes(id) } : undefined;
-    const venue = { fleet, on: 'cluster', clock, signal, guard, notify, record: keep, history } as const;
+    const exportTo = record.exports ? archive.store.saveExport.bind(archive.store, id) : undefined;
+    const venue = { fleet, on: 'cluster', clock, signal, guard, notify, record: keep, history, exportTo } as const;
     booking.run = new Run({ experiment, inputs, registry, startedMs, ...venue });
     await booking.run.execute();
   }

@@ -17,6 +17,8 @@ export interface RunRecord {
   roundsDone: number;
   /** Lets a sweep find a run that it has submitted before. */
   readonly ticket?: string;
+  /** Whether it was submitted with `--export`. */
+  readonly exports?: boolean;
   /** How many orchestrators had it before the last one; absent until it begins. */
   term?: number;
   /** The build and pod count that it began with, and cannot go on without. */

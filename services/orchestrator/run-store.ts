@@ -1,4 +1,7 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Blobs, OpenBlobs } from '../backends/pods/control/transport.js';
+import { InputError } from '../foundation/input-error.js';
+import type { ExportPage } from '../run/export/files.js';
 import type { Entry } from '../run/journal.js';
 import type { RunRecord } from './run-record.js';
 
@@ -7,7 +10,7 @@ const PAGE_ENTRIES = 500;
 const JOURNAL_BYTES = 2 ** 21;
 const ROUND_BYTES = 4096;
 
-/** Runs in JetStream: each one's record, its journal, and until it ends, all else that it takes to resume it. */
+/** Runs in JetStream: each one's record, its journal and export, and until it ends, all else that it takes to resume it. */
 export class RunStore {
   private readonly runs: Blobs;
   private readonly uploads: Blobs;
@@ -69,6 +72,31 @@ export class RunStore {
     }
   }
 
+  /** The count of pages goes last, so an export is there whole or not at all. One that fails leaves its room free. */
+  async saveExport(id: string, pages: AsyncIterable<ExportPage>): Promise<void> {
+    let count = 0;
+    await this.runs.delete(`${id}.export`);
+    try {
+      for await (const page of pages) await this.runs.put(`${id}.export.${count++}`, gzipSync(JSON.stringify(page)));
+      await this.write(`${id}.export.pages`, { count });
+    } catch (error) {
+      await this.runs.delete(`${id}.export`);
+      throw error;
+    }
+  }
+
+  /** Null after the last page. */
+  async exportPage(id: string, place: number): Promise<ExportPage | null> {
+    const pages = await this.read<{ count: number }>(`${id}.export.pages`);
+    if (pages && place >= pages.count) return null;
+    const bytes = pages && (await this.runs.get(`${id}.export.${place}`));
+    if (!bytes)
+      throw new InputError(
+        `run ${id} has no export: only a run submitted with --export has one, once its last round is over`,
+      );
+    return JSON.parse(gunzipSync(bytes).toString());
+  }
+
   /** The last one also sweeps away what an interrupted upload left. */
   dropUpload(id: string, isLast: boolean): Promise<void> {
     return isLast ? this.uploads.clear() : this.uploads.delete(id);
@@ -76,6 +104,7 @@ export class RunStore {
 
   /** The record goes last, so that a removal that was cut short can be asked for again. */
   async remove(id: string): Promise<void> {
+    await this.runs.delete(`${id}.export`);
     await this.runs.delete(`${id}.entry`);
     await this.runs.delete(`${id}.record`);
   }

@@ -51,14 +51,19 @@ export class Scheduler {
   }
 
   /** Submitting the same id again changes nothing, so a client may retry. */
-  async submit(id: string, kind: 'user' | 'test', submission: Uint8Array, ticket?: string): Promise<RunRecord> {
+  async submit(
+    id: string,
+    kind: 'user' | 'test',
+    submission: Uint8Array,
+    labels: Pick<RunRecord, 'ticket' | 'exports'> = {},
+  ): Promise<RunRecord> {
     const { archive, executor } = this;
     const experiment = this.resolve(experimentOf(submission));
     await this.uploads.run(async () => {
       if (archive.has(id)) return;
       if (this.pending().filter(({ state }) => state === 'queued').length >= MAX_QUEUED)
         throw new InputError(`${MAX_QUEUED} runs are queued already`);
-      const record = { ...recordFor(id, kind, experiment), ticket };
+      const record = { ...recordFor(id, kind, experiment), ...labels };
       try {
         await archive.store.saveUpload(record, submission);
         await archive.add(record, openingEntry(experiment, 'cluster'));

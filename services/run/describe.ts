@@ -1,5 +1,5 @@
 import type { Dataset } from '../data/inputs.js';
-import { relevantRatingOf } from '../evaluation/evaluator.js';
+import { type Pace, relevantRatingOf } from '../evaluation/evaluator.js';
 import type { Profile } from '../recommender/profile.js';
 import type { Measure } from '../recommender/similarity/similarity.js';
 import type { Experiment } from '../scenario/schema.js';
@@ -28,17 +28,19 @@ export function describeDegrees(links: readonly (readonly number[])[]): { edges:
 }
 
 /** The overlay for the report's picture. One with too many links keeps only each peer's first few. */
-export function pictureOverlay(
+export async function pictureOverlay(
   links: readonly (readonly number[])[],
   profiles: readonly Profile[],
   measure: Measure,
-): OverlayLink[] | null {
+  pace: Pace,
+): Promise<OverlayLink[] | null> {
   if (profiles.length > MAX_PICTURED_PEERS) return null;
   const perPeer = links.flat().length > MAX_PICTURED_LINKS ? Math.floor(MAX_PICTURED_LINKS / links.length) : Infinity;
-  return links.slice(0, profiles.length).flatMap((targets, from) =>
-    targets
+  const byUser = await pace(profiles, (from) =>
+    links[from.owner]
       .filter((to) => to in profiles)
       .slice(0, perPeer)
-      .map((to): OverlayLink => [from, to, Math.round(1000 * measure.between(profiles[from], profiles[to])) / 1000]),
+      .map((to): OverlayLink => [from.owner, to, Math.round(1000 * measure.between(from, profiles[to])) / 1000]),
   );
+  return byUser.flat();
 }

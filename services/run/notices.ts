@@ -1,3 +1,5 @@
+import type { Evaluation } from '../evaluation/evaluator.js';
+import type { Experiment } from '../scenario/schema.js';
 import type { Result, Round } from './result.js';
 
 /** Below this share of the evaluated peers, list figures no longer speak for the run. */
@@ -17,6 +19,19 @@ function noticesOfFigures(rounds: readonly Round[], data: Result['data']): strin
   return [networkNotice(rounds, last), ratingsNotice(last, data), listsNotice(last, data)].flatMap(
     (text) => text ?? [],
   );
+}
+
+/** The experiment names a predictor and a ranker even where a protocol never asks them. */
+export function ownAnswerNotices({ scores }: Evaluation, { predictor, ranker }: Experiment): string[] {
+  const notice = (count: number, what: string, part: string): string[] =>
+    count === 0
+      ? []
+      : [`${count} of ${scores.length} evaluated peers ${what} from their protocol's own state, not with ${part}`];
+  const predicting = scores.filter(({ answer, sums }) => answer.ownPredictions && sums.mae !== undefined);
+  return [
+    ...notice(predicting.length, 'predicted', `the predictor "${predictor.name}"`),
+    ...notice(scores.filter(({ answer }) => answer.ownList).length, 'made lists', `the ranker "${ranker.name}"`),
+  ];
 }
 
 function networkNotice(rounds: readonly Round[], { recall, precision, peakProfiles }: Round): string | undefined {

@@ -111,7 +111,7 @@ class History {
     if (back !== undefined) return { ...figures, recovery: this.costOf(event, back), reason: null };
     const lost = (reason: string) => ({ ...figures, recovery: 'not recovered' as const, reason });
     if (endsAt === Infinity) return lost(cause.kind === 'partition' ? 'it never healed' : 'its peers never returned');
-    if (!isWhole(this.rounds.length)) return lost('another cut lasted to the end');
+    if (!isWhole(this.rounds[this.rounds.length - 1].round)) return lost('another cut lasted to the end');
     const last = since.at(-1);
     if (last && last.recall < floorOf(level, figures.lowestRecall ?? level)) return lost('recall stayed lower');
     return { ...figures, recovery: 'not measured', reason: 'too few rounds were evaluated after it' };
@@ -136,7 +136,9 @@ class History {
   }
 
   private costOf(event: ChurnEvent, round: number): Recovery {
-    const messages = this.rounds[round - 1].messages - this.rounds[event.round - 2].messages;
+    // An endless run keeps only its latest rounds.
+    const sentBy = (end: number): number => this.rounds[end - this.rounds[0].round].messages;
+    const messages = sentBy(round) - sentBy(event.round - 1);
     return { rounds: round - event.round + 1, messages };
   }
 }

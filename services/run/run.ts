@@ -1,6 +1,6 @@
 import type { Inputs } from '../data/inputs.js';
 import { breakdownOf } from '../evaluation/breakdown.js';
-import { type Evaluation, Evaluator } from '../evaluation/evaluator.js';
+import { type Evaluation, Evaluator, type Pace } from '../evaluation/evaluator.js';
 import { NOT_EVALUATED } from '../evaluation/quality.js';
 import { qualityOf } from '../evaluation/scores.js';
 import { type Clock, realClock, sleep } from '../foundation/clock.js';
@@ -9,17 +9,22 @@ import { Mutex } from '../foundation/mutex.js';
 import type { Answer } from '../host/contract.js';
 import type { Guard } from '../host/plugins/guard.js';
 import type { Registry } from '../host/plugins/registry.js';
+import { thresholdOf } from '../host/role.js';
 import type { Recommender } from '../recommender/recommender.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
+import { protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
 import { isEvaluated, isRanked } from './cadence.js';
 import { planDeployment } from './deployment.js';
 import { describeData, describeDegrees, MAX_PICTURED_PEERS, pictureOverlay } from './describe.js';
+import type { ExportSink } from './export/files.js';
+import { exportRun } from './export/tables.js';
 import { answerPages, type Deployment, type Fleet } from './fleet.js';
 import { type Entry, foldSummary } from './journal.js';
+import { ownAnswerNotices } from './notices.js';
 import { pacedBy } from './pace.js';
 import { Presence } from './presence.js';
-import type { BackendName, Result, Round } from './result.js';
+import type { BackendName, OverlayLink, Result, Round } from './result.js';
 import { trafficOf } from './traffic.js';
 
 const MAX_WARNINGS = 20;
@@ -48,6 +53,8 @@ export interface RunContext {
   readonly clock?: Clock;
   /** To go on from, on pods that still hold the run. */
   readonly history?: History;
+  /** Takes the export, if one is wanted. */
+  readonly exportTo?: ExportSink;
   /** Hears how slow work is getting on. */
   notify?(line: string): void;
   /** The run goes on once the entry is safe. A round comes with its probes, which only resuming needs. */
@@ -62,6 +69,7 @@ export class Run {
   /** The last round that finished. */
   latest: Round | undefined;
   private readonly recommender: Recommender;
+  private readonly pace: Pace;
   private readonly evaluator: Evaluator;
   private readonly deployment: Deployment;
   private readonly seconds = { protocolSeconds: 0, evaluationSeconds: 0 };
@@ -71,8 +79,9 @@ export class Run {
   constructor(readonly context: RunContext) {
     const { experiment, inputs, fleet, registry, guard, signal, notify, record } = context;
     this.recommender = registry.recommender({ ...experiment, scale: inputs.dataset.scale });
-    const threshold = typeof experiment.protocol.threshold === 'number' ? experiment.protocol.threshold : undefined;
-    const parts = { recommender: this.recommender, threshold, pace: pacedBy(guard, signal, notify) };
+    this.pace = pacedBy(guard, signal, notify);
+    const thresholds = protocolsOf(experiment).map((it) => thresholdOf(registry.get('protocol', it.name), it));
+    const parts = { recommender: this.recommender, thresholds, pace: this.pace };
     this.evaluator = new Evaluator(experiment, inputs.dataset, parts);
     this.deployment = planDeployment(experiment, inputs, this.evaluator.tracked);
     this.presence = new Presence(experiment, this.deployment, inputs.trace, fleet, (event) =>
@@ -110,7 +119,7 @@ export class Run {
   private async prepare(): Promise<NonNullable<Result['topology']>> {
     const { experiment, inputs, fleet, record } = this.context;
     const links = this.deployment.residents.map((resident) => resident.links);
-    const before = pictureOverlay(links, inputs.dataset.train, this.recommender.measure);
+    const before = await this.picture(links);
     const topology = { ...describeDegrees(links), before, after: null };
     await record({
       summary: { data: describeData(inputs.dataset, experiment), notices: [...inputs.notices], topology },
@@ -167,14 +176,27 @@ export class Run {
     });
     if (presence.isDeserted) return false;
     const quality = evaluation ? qualityOf(evaluation.scores, evaluation.scope) : NOT_EVALUATED;
-    const isLast = evaluation && round === context.experiment.rounds;
-    const breakdown = isLast ? { breakdown: breakdownOf(evaluation, context.inputs.dataset.train, undefined) } : {};
+    const last = round === context.experiment.rounds ? evaluation : undefined;
     const { joined, left, events } = presence.takeTurnover();
     const attendance = { online: presence.onlinePeers().length, podsOnline: presence.livePods.length, joined, left };
     this.latest = { round, ...attendance, ...quality, ...trafficOf(outcome, actors.length, this.latest) };
-    const summary = { timing: this.timing(), ...this.warn(outcome.warnings, round), ...breakdown };
-    await context.record({ round: this.latest, events, summary }, probes);
+    const summary = { timing: this.timing(), ...this.warn(outcome.warnings, round), ...(last && this.conclude(last)) };
+    const entry = { round: this.latest, events, summary };
+    // The export comes first, since a resumed run plays no recorded round again. If it fails, the round is still kept.
+    await this.export(last).finally(() => context.record(entry, probes));
     return true;
+  }
+
+  private conclude(evaluation: Evaluation): Entry['summary'] {
+    const { experiment, inputs } = this.context;
+    const notices = [...inputs.notices, ...ownAnswerNotices(evaluation, experiment)];
+    return { breakdown: breakdownOf(evaluation, inputs.dataset.train), notices };
+  }
+
+  private async export(evaluation: Evaluation | undefined): Promise<void> {
+    const { context, presence, recommender, pace } = this;
+    if (evaluation)
+      await exportRun({ ...context, evaluation, online: presence.online, measure: recommender.measure, pace });
   }
 
   /** The part of a summary that these signs of overload change. */
@@ -203,7 +225,11 @@ export class Run {
     const answers = await fleet.ask(this.presence.onlinePeers().map((peer) => ({ peer, items: [], listLength: 0 })));
     const links = train.map((): readonly number[] => []);
     for (const answer of answers) links[answer.peer] = answer.links;
-    return pictureOverlay(links, train, this.recommender.measure);
+    return this.picture(links);
+  }
+
+  private picture(links: readonly (readonly number[])[]): Promise<OverlayLink[] | null> {
+    return pictureOverlay(links, this.context.inputs.dataset.train, this.recommender.measure, this.pace);
   }
 
   private async timed<T>(account: keyof Run['seconds'], task: () => Promise<T>): Promise<T> {

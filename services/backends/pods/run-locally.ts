@@ -1,7 +1,7 @@
 import { realClock } from '../../foundation/clock.js';
 import { InputError } from '../../foundation/input-error.js';
 import { machineBytes } from '../../foundation/memory.js';
-import { guardFor } from '../../host/plugins/guard.js';
+import { type Guard, guardFor } from '../../host/plugins/guard.js';
 import { type JobRunner, keepJournal, playJob, prepareJob } from '../../run/job.js';
 import { blobsOn } from './control/blob-store.js';
 import { buildOf } from './control/build.js';
@@ -33,8 +33,9 @@ export const runLocally: JobRunner = async (job, listener = {}) => {
       { run: 'local', term: 0 },
       { signal, notify: onNotice },
     );
+    const guard = diverting(guardFor(plugins), onOutput);
     return await keepJournal(job, 'local', listener, (record) =>
-      playJob(prepared, { fleet, on: 'local', signal, guard: guardFor(plugins), notify: onNotice, record }),
+      playJob(prepared, { fleet, on: 'local', signal, guard, notify: onNotice, record }),
     );
   } finally {
     directory.close();
@@ -43,3 +44,18 @@ export const runLocally: JobRunner = async (job, listener = {}) => {
     nats.stop();
   }
 };
+
+/** The yardsticks run plug-ins in the caller's own thread, where what they print must not end up in `--json`. */
+function diverting(guard: Guard, onOutput: ((text: string) => void) | undefined): Guard {
+  return (stretch) => {
+    const printed: string[] = [];
+    const writers = [process.stdout, process.stderr].map((stream) => ({ stream, write: stream.write }));
+    for (const { stream } of writers) stream.write = (text) => printed.push(Buffer.from(text).toString()) > 0;
+    try {
+      return guard(stretch);
+    } finally {
+      for (const { stream, write } of writers) stream.write = write;
+      if (printed.length > 0) onOutput?.(printed.join(''));
+    }
+  };
+}
