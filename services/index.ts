@@ -3,7 +3,7 @@ import type { ExperimentSource } from './library/experiment.js';
 import { type RunOptions, snapshot } from './library/options.js';
 import type { RecommendOptions } from './library/recommend.js';
 import type { SweepOptions, SweepResult } from './library/sweep.js';
-import type { Recommendations } from './run/recommend.js';
+import type { RecommendationList } from './run/recommendation-list.js';
 import type { Result } from './run/result.js';
 
 export { InputError } from './foundation/input-error.js';
@@ -16,9 +16,10 @@ export { predictors, rankers, similarities } from './recommender/built-ins.js';
 export type { Estimate } from './report/estimate.js';
 export type { PointSummary } from './report/summary.js';
 export type { Entry } from './run/journal.js';
+export type { Fallback, RecommendedItem } from './run/recommendation-list.js';
 export type { BackendName, Ledger, RecordedEvent, Round, Status } from './run/result.js';
 export type { Experiment } from './scenario/schema.js';
-export type { ExperimentSource, Recommendations, RecommendOptions, Result, RunOptions, SweepOptions, SweepResult };
+export type { ExperimentSource, RecommendationList, RecommendOptions, Result, RunOptions, SweepOptions, SweepResult };
 
 /**
  * Runs one experiment. It resolves with a result however the run ends, so look at its `status`, and rejects with an
@@ -35,11 +36,17 @@ export async function sweep(experiment: ExperimentSource, options: SweepOptions 
   return (await import('./library/sweep.js')).sweep(...request);
 }
 
-/** Runs an experiment, or takes the peers that a release holds, and asks one of them for its best items. */
+/** One list, or with `users` a list for each. */
+type ListsFor<Options> = Options extends { users: readonly unknown[] } ? RecommendationList[] : RecommendationList;
+
+/** Runs the experiment, by default `best`, or takes the peers that a release holds, and asks for their top items. */
+export function recommend<Options extends RecommendOptions>(
+  ...call: [options: Options] | [experiment: ExperimentSource, options: Options]
+): Promise<ListsFor<Options>>;
 export async function recommend(
-  experiment: ExperimentSource | undefined,
-  options: RecommendOptions,
-): Promise<Recommendations> {
-  const request = snapshot(experiment, options);
-  return (await import('./library/recommend.js')).recommend(...request);
+  ...call: [RecommendOptions] | [ExperimentSource, RecommendOptions]
+): Promise<RecommendationList | readonly RecommendationList[]> {
+  const [experiment, options] = call.length === 2 ? snapshot(...call) : snapshot(undefined, call[0] ?? {});
+  const lists = await (await import('./library/recommend.js')).recommend(experiment, options);
+  return options.users ? lists : lists[0];
 }

@@ -24,7 +24,7 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
-function collect(value: string, earlier: readonly string[] = []): string[] {
+export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }
 

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { packageVersion } from '../foundation/package.js';
-import { wholeNumber, withExperimentOptions } from './options.js';
+import { MAX_TOP } from '../library/options.js';
+import { collect, wholeNumber, withExperimentOptions } from './options.js';
 import { addReleaseCommands } from './release-commands.js';
 import { addStudyCommands } from './study-commands.js';
 
@@ -25,13 +26,13 @@ export function createProgram(): Command {
   addStudyCommands(program);
   const recommend = program
     .command('recommend')
-    .description("print a peer's top items, and the similar peers behind each")
-    .argument('[experiment]', 'the experiment to run first; a release is asked as it is')
-    .option('--user <id>', 'a user of the data set')
+    .description("print peers' top items, and the similar peers behind each")
+    .argument('[experiment]', 'the experiment to run first (default: best); a release is asked as it is')
+    .option('--user <id>', 'a user of the data set; repeatable', collect)
     .addOption(
       new Option('--ratings <file>', 'or your own: a title or item id, and a rating, on each row').conflicts('user'),
     )
-    .option('--top <count>', 'how many items', wholeNumber(1, 1000), 10)
+    .option('--top <count>', 'how many items', wholeNumber(1, MAX_TOP), 10)
     .option('--json', 'print them as JSON')
     .action(async (file, options) => (await import('./recommend.js')).recommendCommand(file, options));
   withExperimentOptions(recommend);

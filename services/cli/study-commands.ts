@@ -19,7 +19,7 @@ function withSweepOptions(command: Command): Command {
 export function addStudyCommands(program: Command): void {
   withSweepOptions(program.command('run'))
     .description('run an experiment or a sweep')
-    .argument('[experiment]', 'a YAML or JSON file, or a ready-made one: churn, protocols, paper, movielens')
+    .argument('[experiment]', 'a YAML or JSON file, or a ready-made one: best, churn, protocols, paper, movielens')
     .addHelpText('after', RUN_EXAMPLES)
     .action(async (file, options) => (await import('./run.js')).runCommand(file, options));
 

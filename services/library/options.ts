@@ -6,6 +6,8 @@ import type { Job, JobListener } from '../run/job.js';
 import type { BackendName, Round } from '../run/result.js';
 import type { Experiment } from '../scenario/schema.js';
 
+/** The longest list that can be asked for. */
+export const MAX_TOP = 1000;
 /** Far deeper than any setting lies. */
 export const MAX_DEPTH = 20;
 

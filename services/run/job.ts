@@ -5,7 +5,7 @@ import { Registry } from '../host/plugins/registry.js';
 import type { Plugin } from '../protocols/plugin.js';
 import type { Experiment } from '../scenario/schema.js';
 import { assembleResult, closingEntry, type Entry, endingOf, openingEntry } from './journal.js';
-import { checkAsker, type Recommendations, type RecommendRequest, recommend } from './recommend.js';
+import { askersOf, type Recommendations, type RecommendRequest, recommend } from './recommend.js';
 import type { BackendName, Result } from './result.js';
 import { Run, type RunContext } from './run.js';
 
@@ -70,7 +70,7 @@ export async function prepareJob(job: Job, onNotice?: (line: string) => void): P
   const startedMs = performance.now();
   const registry = await loadRegistry(job);
   const inputs = await readInputs(job.experiment, onNotice);
-  if (job.request) checkAsker(inputs.dataset, job.request);
+  if (job.request) askersOf(inputs.dataset, job.request);
   return { ...job, registry, inputs, startedMs };
 }
 
