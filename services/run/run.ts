@@ -11,6 +11,7 @@ import type { Guard } from '../host/plugins/guard.js';
 import type { Registry } from '../host/plugins/registry.js';
 import { thresholdOf } from '../host/role.js';
 import type { Recommender } from '../recommender/recommender.js';
+import { similarityFor } from '../recommender/similarity/auto.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import { protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
@@ -63,6 +64,7 @@ export interface RunContext {
 
 /** The round loop of every back end. It outlives its rounds, so that its peers can still be asked to recommend. */
 export class Run {
+  readonly context: RunContext;
   readonly presence: Presence;
   /** A task that holds it has the fleet to itself, between rounds. */
   readonly mutex = new Mutex();
@@ -76,7 +78,10 @@ export class Run {
   private readonly warnings: string[] = [];
   private secondsBeforeResuming = 0;
 
-  constructor(readonly context: RunContext) {
+  constructor(given: RunContext) {
+    const similarity = similarityFor(given.experiment.similarity, given.inputs.dataset);
+    const context = { ...given, experiment: { ...given.experiment, similarity } };
+    this.context = context;
     const { experiment, inputs, fleet, registry, guard, signal, notify, record } = context;
     this.recommender = registry.recommender({ ...experiment, scale: inputs.dataset.scale });
     this.pace = pacedBy(guard, signal, notify);
@@ -122,7 +127,7 @@ export class Run {
     const before = await this.picture(links);
     const topology = { ...describeDegrees(links), before, after: null };
     await record({
-      summary: { data: describeData(inputs.dataset, experiment), notices: [...inputs.notices], topology },
+      summary: { experiment, data: describeData(inputs.dataset, experiment), notices: [...inputs.notices], topology },
     });
     await fleet.load(this.deployment);
     const reference = await this.timed('evaluationSeconds', () => this.evaluator.reference());
