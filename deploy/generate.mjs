@@ -7,6 +7,7 @@ import { experimentJsonSchema } from '../dist/scenario/json-schema.js';
 import { sweepKeys } from '../dist/sweep/plan.js';
 import { runs } from './dashboards/runs.mjs';
 import { testbed } from './dashboards/testbed.mjs';
+import { protoTypes } from './proto-types.mjs';
 import { valuesJsonSchema } from './values-schema.mjs';
 
 const DASHBOARDS = 'helm/kindred/dashboards';
@@ -19,6 +20,13 @@ const documents = new Map([
   ...[runs, testbed].map((dashboard) => [`${DASHBOARDS}/${dashboard.uid}.json`, dashboard]),
 ]);
 
+const texts = new Map([
+  ...[...documents].map(([path, document]) => [path, `${stringify(document, { maxLength: 120 })}\n`]),
+  ['services/wire/mesh.generated.ts', protoTypes('mesh.proto')],
+  ['services/host/contract.generated.ts', protoTypes('host.proto', '../recommender/profile.js')],
+  ['services/backends/pods/control/messages.generated.ts', protoTypes('control.proto', '../../../host/contract.js')],
+]);
+
 function update(path, apply) {
   if (check) {
     console.error(`${path} is stale: run \`npm run generate\``);
@@ -29,8 +37,7 @@ function update(path, apply) {
   }
 }
 
-for (const [path, document] of documents) {
-  const text = `${stringify(document, { maxLength: 120 })}\n`;
+for (const [path, text] of texts) {
   const current = existsSync(locate(path)) && readFileSync(locate(path), 'utf8') === text;
   if (!current) update(path, (file) => writeFileSync(file, text));
 }

@@ -84,8 +84,8 @@ export class Host {
     const { network } = this;
     for (const { answeredAtMs } of this.searching) {
       if (answeredAtMs < 0) continue;
-      network.ledger.answeredSearches++;
-      network.ledger.searchMs += answeredAtMs - this.searchesStartedMs;
+      network.ledger.counts.answeredSearches++;
+      network.ledger.counts.searchMs += answeredAtMs - this.searchesStartedMs;
       this.surroundings.onSearch?.(answeredAtMs - this.searchesStartedMs);
     }
     for (const peer of network.touched) {

@@ -5,6 +5,7 @@ import { emptyProfile } from '../recommender/profile.js';
 import { assignRoles, protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
 import { buildTopology } from '../scenario/topology/build.js';
+import { strandedPeers } from '../scenario/topology/stranded.js';
 import type { Deployment } from './fleet.js';
 
 /** All that the hosts are given. The test ratings are not in it. */
@@ -32,6 +33,8 @@ export function planDeployment(experiment: Experiment, inputs: Inputs, tracked: 
     },
     residents: roleOf.map((role, peer) => ({ profile: train[peer] ?? emptyProfile(peer), links: links[peer], role })),
     tracked,
+    stranded: strandedPeers(links, experiment.protocol.k),
+    pods,
     podOf: new Random(seed, 'placement').shuffled(range(population)).map((place) => place % pods),
   };
 }

@@ -1,3 +1,4 @@
+import type { Placement } from '../foundation/pods.js';
 import type { Answer, Partition, Question, RoundReport, RoundStart } from '../host/contract.js';
 import type { Experiment } from '../scenario/schema.js';
 import type { Incident } from './result.js';
@@ -5,8 +6,9 @@ import type { Incident } from './result.js';
 const QUESTIONS_PER_PAGE = 1000;
 
 /** The whole population as one partition, and the pod of each peer. */
-export interface Deployment extends Partition {
-  readonly podOf: readonly number[];
+export interface Deployment extends Partition, Placement {
+  /** The peers whose links lead to too few others, so that they start as newcomers do. */
+  readonly stranded: ReadonlySet<number>;
 }
 
 export interface PodLoss {

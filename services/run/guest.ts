@@ -1,3 +1,5 @@
+import { podOfPeer } from '../foundation/pods.js';
+import { range } from '../foundation/range.js';
 import type { Answer, RoundStart } from '../host/contract.js';
 import type { Profile } from '../recommender/profile.js';
 import type { Run } from './run.js';
@@ -7,7 +9,7 @@ const MIN_ROUNDS = 10;
 const MAX_ROUNDS = 60;
 
 /** Guests never share an id, so no peer takes one for another. */
-const guestsSeen = new WeakMap<Run, number>();
+const nextGuestId = new WeakMap<Run, number>();
 
 /**
  * Lets a newcomer join with these ratings, search, answer and leave. It alone gets turns, so the others answer it but
@@ -16,9 +18,12 @@ const guestsSeen = new WeakMap<Run, number>();
 export async function askGuest(run: Run, ratings: Profile, listLength: number): Promise<Answer | undefined> {
   const { experiment, fleet } = run.context;
   const { presence } = run;
-  const earlierGuests = guestsSeen.get(run) ?? 0;
-  guestsSeen.set(run, earlierGuests + 1);
-  const peer = presence.online.length + earlierGuests;
+  const firstFree = nextGuestId.get(run) ?? presence.online.length;
+  const peer = range(experiment.pods)
+    .map((step) => firstFree + step)
+    .find((id) => presence.livePods.includes(podOfPeer(presence.placement, id)));
+  if (peer === undefined) return undefined;
+  nextGuestId.set(run, peer + 1);
   const round = run.latest?.round ?? 1;
   const unchanged: RoundStart = { round, leaving: [], erased: [], joining: [], sides: [] };
   const contacts = presence.contactsFor(peer, round, presence.onlinePeers());

@@ -1,4 +1,5 @@
 import type { TraceEvent } from '../data/inputs.js';
+import type { Placement } from '../foundation/pods.js';
 import { Random } from '../foundation/random.js';
 import { range } from '../foundation/range.js';
 import type { Arrival, RoundStart } from '../host/contract.js';
@@ -47,6 +48,10 @@ export class Presence {
     this.online = deployment.podOf.map(() => false);
     this.hasState = this.online.slice();
     this.schedule = new Schedule(experiment, trace, this.online.length);
+  }
+
+  get placement(): Placement {
+    return this.deployment;
   }
 
   get livePods(): number[] {
@@ -196,7 +201,8 @@ export class Presence {
     const onlinePeers = this.onlinePeers();
     return arriving.map((peer) => {
       const { links } = this.deployment.residents[peer];
-      const startsFromLinks = round === 1 && links.some((link) => this.online[link]);
+      const startsFromLinks =
+        round === 1 && !this.deployment.stranded.has(peer) && links.some((link) => this.online[link]);
       const isNewcomer = !this.hasState[peer] && !startsFromLinks;
       this.hasState[peer] = true;
       return { peer, contacts: isNewcomer ? this.contactsFor(peer, round, onlinePeers) : [] };

@@ -8,7 +8,7 @@ export interface Codec<Value> {
 
 /** The codec of one message in a file of proto/. */
 export function protoCodec<Value extends object>(file: string, message: string): Codec<Value> {
-  const root = parseSchema([readProto(file)]);
+  const root = parseSchema([readProto(file)], '.');
   bindProfiles(root);
   const type = root.lookupType(message);
   return { encode: (value) => type.encode(value).finish(), decode: (bytes) => type.decode(bytes) as Value };

@@ -1,12 +1,6 @@
 import { delimitedBytes, varintBytes } from './varint.js';
 
-/** As in proto/mesh.proto. */
-export interface Envelope {
-  readonly from: number;
-  readonly to: number;
-  readonly type: number;
-  readonly payload: Uint8Array;
-}
+export type { Batch, Envelope } from './mesh.generated.js';
 
 const TAG_BYTES = 4;
 

@@ -6,8 +6,8 @@ export function readProto(...path: string[]): string {
   return readFileSync(packagePath('proto', ...path), 'utf8');
 }
 
-/** Parses proto3 sources into one namespace with `Profile`. They may import the files in proto/protocols. */
-export function parseSchema(sources: readonly string[]): protobuf.Root {
+/** Parses proto3 sources into one namespace with `Profile`. They may import the files in one folder of proto/. */
+export function parseSchema(sources: readonly string[], folder = 'protocols'): protobuf.Root {
   const root = new protobuf.Root();
   const imported = new Set<string>();
   const add = (source: string): void => {
@@ -15,7 +15,7 @@ export function parseSchema(sources: readonly string[]): protobuf.Root {
     for (const file of protobuf.parse(declared, root).imports ?? []) {
       if (imported.has(file)) continue;
       imported.add(file);
-      add(readProto('protocols', file));
+      add(readProto(folder, file));
     }
   };
   for (const source of [readProto('profile.proto'), ...sources]) add(source);

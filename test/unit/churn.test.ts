@@ -30,7 +30,7 @@ async function lives(changes, trace = []) {
       changeInputs: (inputs) => ({ ...inputs, trace }),
     },
   );
-  return { result, newcomers: begun.filter(({ round }) => round > 1) };
+  return { result, begun, newcomers: begun.filter(({ round }) => round > 1) };
 }
 
 describe('session times', () => {
@@ -107,6 +107,16 @@ describe('the schedule', () => {
       { round: 3, peer: 4, up: true },
     ]);
     expect(column(result, 'online')).toEqual([99, 99, 100, 100, 100, 100]);
+  });
+
+  it('gives contacts to peers whose links lead to fewer than k others, and leaves a larger part alone', async () => {
+    const file = join(scratch(), 'edges.csv');
+    const ring = (first, size) => range(size).map((place) => `${first + place},${first + ((place + 1) % size)}`);
+    writeFileSync(file, [...ring(1, 60), ...ring(61, 33), ...ring(94, 7)].join('\n'));
+    const { begun } = await lives({ topology: { kind: 'edge-list', file } });
+    expect(begun.filter(({ contacts }) => contacts.length === 7).map(({ id }) => id)).toEqual([
+      93, 94, 95, 96, 97, 98, 99,
+    ]);
   });
 
   it("gives peers that the topology isolates a newcomer's contacts", async () => {

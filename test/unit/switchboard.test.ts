@@ -7,7 +7,12 @@ const batch = (changes) => ({ run: 'run', pod: 1, incarnation: 'b', epoch: 5, en
 
 /** Pod 0 of three, in epoch 5, with pod 2 dead. It never flushes, so it dials nothing. */
 function switchboard() {
-  const board = new Switchboard('run', member(0, 'a'), [0, 1, 2], (target) => new GrpcLink(target, 'token'));
+  const board = new Switchboard(
+    'run',
+    member(0, 'a'),
+    { pods: 3, podOf: [0, 1, 2] },
+    (target) => new GrpcLink(target, 'token'),
+  );
   board.openEpoch(5, [member(0, 'a'), member(1, 'b')]);
   onTestFinished(() => board.close());
   return board;

@@ -94,10 +94,10 @@ describe('counted bytes equal encoded bytes', () => {
         host.advance(0, 1);
       }
       host.endSearches();
-      const { sent, delivered } = host.endRound();
+      const { sent, counts } = host.endRound();
       expect(sent).toHaveLength(catalogueOf([protocol]).kinds.length);
-      expect(delivered).toBe(inTransit.length);
-      expect(delivered).toBeGreaterThan(0);
+      expect(counts.delivered).toBe(inTransit.length);
+      expect(counts.delivered).toBeGreaterThan(0);
       expect(sent.reduce((sum, { bytes }) => sum + bytes, 0)).toBe(encodedBytes);
       [inTransit.length, encodedBytes] = [0, 0];
     }

@@ -104,7 +104,7 @@ export class Network implements PeerServices, Recipient {
   /** Gives a peer its turn. */
   act(peer: HostedPeer): void {
     this.enter(peer, mix(mix(this.settings.seed, HostedPeer.turnOf(peer)), peer.id));
-    this.ledger.searches++;
+    this.ledger.counts.searches++;
     peer.act();
     this.caused = -1;
   }
@@ -145,7 +145,7 @@ export class Network implements PeerServices, Recipient {
       this.ledger.countDropped('offline');
       return;
     }
-    this.ledger.delivered++;
+    this.ledger.counts.delivered++;
     peer.loadMessages++;
     peer.loadBytes += bytes;
     this.audit?.delivered(peer, message, bytes - envelopeBytes(from, to, 0, 0));
@@ -175,7 +175,7 @@ export class Network implements PeerServices, Recipient {
     } else {
       this.lastPayload ??= this.catalogue.encode(type, message);
       const refusal = remote.forward({ from, to, type, payload: this.lastPayload }, eventSeed);
-      if (refusal === undefined) ledger.forwarded++;
+      if (refusal === undefined) ledger.counts.forwarded++;
       else ledger.countDropped(refusal);
     }
   }
@@ -196,7 +196,7 @@ export class Network implements PeerServices, Recipient {
   }
 
   countVisit(): void {
-    this.ledger.visits++;
+    this.ledger.counts.visits++;
   }
 
   count(counter: string, amount: number): void {
@@ -220,7 +220,7 @@ export class Network implements PeerServices, Recipient {
     const { callback } = timer;
     if (callback === undefined) return 0;
     timer.cancel();
-    if (timer.isTimeout) this.ledger.timeouts++;
+    if (timer.isTimeout) this.ledger.counts.timeouts++;
     this.enter(this.peers[timer.peer] as HostedPeer, timer.eventSeed);
     callback();
     return 1;

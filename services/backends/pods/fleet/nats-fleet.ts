@@ -1,6 +1,8 @@
 import { OutOfMemoryError } from '../../../foundation/memory.js';
+import { podOfPeer } from '../../../foundation/pods.js';
 import { range } from '../../../foundation/range.js';
-import { type Answer, DROP_REASONS, type Question, type RoundReport, type RoundStart } from '../../../host/contract.js';
+import type { Answer, Question, RoundReport, RoundStart } from '../../../host/contract.js';
+import { addUp } from '../../../host/network/ledger.js';
 import type { Registry } from '../../../host/plugins/registry.js';
 import { hopsOf } from '../../../host/role.js';
 import type { Deployment, Fleet, PodLoss, RoundOutcome } from '../../../run/fleet.js';
@@ -138,7 +140,7 @@ export class NatsFleet implements Fleet {
     const replies = await this.membership.tell((pod) => ({
       ask: { questions: questions.filter(({ peer }) => this.podOf(peer) === pod) },
     }));
-    return [...replies.values()].flatMap((reply) => reply.answers ?? []);
+    return [...replies.values()].flatMap((reply) => reply.answers?.each ?? []);
   }
 
   /** The first wave opens the round, unless `start` is null. */
@@ -167,7 +169,7 @@ export class NatsFleet implements Fleet {
   }
 
   private podOf(peer: number): number {
-    return this.deployment.podOf[peer] ?? this.membership.roster[0]?.pod;
+    return podOfPeer(this.deployment, peer);
   }
 
   private startFor(pod: number, start: RoundStart): RoundStart {
@@ -203,9 +205,9 @@ export class NatsFleet implements Fleet {
   }
 
   private loadFor(pod: number): Command {
-    const { settings, residents, tracked, podOf } = this.deployment;
+    const { settings, residents, tracked, podOf, pods } = this.deployment;
     const own = residents.filter((_, peer) => podOf[peer] === pod);
-    return { load: { settingsJson: JSON.stringify(settings), residents: own, tracked, podOf } };
+    return { load: { settingsJson: JSON.stringify(settings), residents: own, tracked, podOf, pods } };
   }
 }
 
@@ -216,11 +218,11 @@ function* signsOfOverload(
 ): Generator<string> {
   const lost = waves.reduce((sum, wave) => sum + wave.lostInTransit, 0);
   if (lost > 0) yield `${lost} messages were lost between live pods`;
-  const overflowed = reports.reduce((sum, report) => sum + report.dropped[DROP_REASONS.indexOf('overflow')], 0);
+  const overflowed = addUp(reports, 'dropped').overflow;
   if (overflowed > 0) yield `${overflowed} messages were dropped from full queues`;
   const slowestMs = waves.reduce((most, wave) => Math.max(most, wave.busyMs, wave.stallMs), 0);
   // Waiting out a dead pod's silence, or an outage of NATS, is no stall.
-  if (undisturbed && slowestMs > REAL_PATIENCE.floorMs && reports.some((report) => report.timeouts > 0)) {
+  if (undisturbed && slowestMs > REAL_PATIENCE.floorMs && addUp(reports, 'counts').timeouts > 0) {
     yield `a pod was held up for ${(slowestMs / 1000).toFixed(1)} s, which may have caused timeouts`;
   }
 }

@@ -24,7 +24,7 @@ export class Takeover {
   /** False if some of the round's counts went with a pod, also with one that the old orchestrator gave up. */
   isIntact(reports: readonly RoundReport[]): boolean {
     const sent = reports.flatMap((report) => report.sent.map(({ messages }) => messages));
-    const ended = reports.flatMap(({ delivered, dropped }) => [delivered, ...dropped]);
+    const ended = reports.flatMap(({ counts, dropped }) => [counts.delivered, ...Object.values(dropped)]);
     const [sentInAll, endedInAll] = [sent, ended].map((counts) => counts.reduce((sum, count) => sum + count, 0));
     return sentInAll === endedInAll && this.furthest?.roster.every((pod) => this.standings.has(pod)) === true;
   }

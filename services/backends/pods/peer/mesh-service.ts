@@ -1,17 +1,8 @@
 import { type ChannelOptions, loadPackageDefinition, type ServiceClientConstructor } from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { packagePath } from '../../../foundation/package.js';
-import type { Envelope } from '../../../wire/envelope.js';
 
-/** As in proto/mesh.proto. */
-export interface Batch {
-  readonly run: string;
-  readonly pod: number;
-  readonly incarnation: string;
-  readonly epoch: number;
-  readonly envelopes: readonly Envelope[];
-  readonly eventSeeds: readonly number[];
-}
+export type { Batch } from '../../../wire/envelope.js';
 
 const { kindred } = loadPackageDefinition(loadSync(packagePath('proto', 'mesh.proto'), { defaults: true }));
 

@@ -31,7 +31,7 @@ export class Pod {
     if (session === undefined) throw new Error('this pod was given another run');
     if (step) return { activity: await session.step(step) };
     if (settle) return { activity: await session.settle() };
-    return ask ? { answers: await session.ask(ask.questions) } : { report: session.endRound() };
+    return ask ? { answers: { each: await session.ask(ask.questions) } } : { report: session.endRound() };
   }
 
   private async vacate(): Promise<void> {

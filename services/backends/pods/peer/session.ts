@@ -44,10 +44,10 @@ export class Session implements Backlog {
 
   constructor(
     readonly run: string,
-    { settingsJson, residents, tracked, podOf }: Load,
+    { settingsJson, residents, tracked, podOf, pods }: Load,
     { self, clock, dial, memory, registry, guard }: PodContext,
   ) {
-    const switchboard = new Switchboard(run, self, podOf, dial);
+    const switchboard = new Switchboard(run, self, { pods, podOf }, dial);
     this.host = new Host({ settings: JSON.parse(settingsJson), residents, tracked }, registry, {
       patience: REAL_PATIENCE,
       clock: () => this.pump.nowMs(),

@@ -1,3 +1,4 @@
+import { type Placement, podOfPeer } from '../../../foundation/pods.js';
 import type { DropReason } from '../../../host/contract.js';
 import type { Envelope } from '../../../wire/envelope.js';
 import type { Heartbeat } from '../control/messages.js';
@@ -12,7 +13,6 @@ export class Switchboard {
   private header: BatchHeader;
   /** By pod; undefined for this one and the dead. */
   private links: (Link | undefined)[] = [];
-  private guestPod = 0;
   private isOpen = false;
   /** From pods that heard of the next epoch first. */
   private early: Batch[] = [];
@@ -20,7 +20,7 @@ export class Switchboard {
   constructor(
     run: string,
     self: Pick<Heartbeat, 'pod' | 'incarnation'>,
-    private readonly podOf: readonly number[],
+    private readonly placement: Placement,
     private readonly dial: Dial,
   ) {
     this.header = { run, pod: self.pod, incarnation: self.incarnation, epoch: 0 };
@@ -31,11 +31,11 @@ export class Switchboard {
   }
 
   isRemote(peer: number): boolean {
-    return this.locate(peer) !== this.header.pod;
+    return podOfPeer(this.placement, peer) !== this.header.pod;
   }
 
   forward(envelope: Envelope, eventSeed: number): DropReason | undefined {
-    const pod = this.locate(envelope.to);
+    const pod = podOfPeer(this.placement, envelope.to);
     const link = this.links[pod];
     if (link === undefined) return 'offline';
     if (!link.enqueue(this.header, envelope, eventSeed)) return 'overflow';
@@ -78,13 +78,8 @@ export class Switchboard {
     this.links = [];
   }
 
-  private locate(peer: number): number {
-    return peer < this.podOf.length ? this.podOf[peer] : this.guestPod;
-  }
-
   private connect(roster: readonly Heartbeat[]): void {
     const old = this.links;
-    this.guestPod = roster[0].pod;
     this.links = Array.from({ length: roster[roster.length - 1].pod + 1 }, () => undefined);
     for (const member of roster) {
       if (member.pod === this.header.pod) continue;

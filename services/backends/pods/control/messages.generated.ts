@@ -1,0 +1,105 @@
+// Generated from proto/control.proto by `npm run generate`.
+import type { Answer, Question, Resident, RoundReport, RoundStart } from '../../../host/contract.js';
+
+export interface Heartbeat {
+  readonly pod: number;
+  /** New with every process. */
+  readonly incarnation: string;
+  /** Where its gRPC server listens. */
+  readonly address: string;
+  readonly startedAtMs: number;
+  /** Its version and plug-ins. */
+  readonly build: string;
+  /** Kubernetes's id of the pod, or the id of the local process. */
+  readonly uid: string;
+  /** What it may fill. */
+  readonly memoryBytes: number;
+}
+
+/** A Command or a Reply: in the message itself, or else in JetStream. */
+export interface Parcel {
+  readonly run: string;
+  /** A command that is sent again keeps its number, and is carried out once. */
+  readonly sequence: number;
+  readonly content?: Uint8Array | null;
+  readonly blobDigest?: string | null;
+  /** Grows each time an orchestrator takes the run over, and fences off the one before. */
+  readonly term: number;
+}
+
+export interface Command {
+  readonly load?: Load | null;
+  readonly step?: Step | null;
+  /** Asks for the pod's activity again. */
+  readonly settle?: object | null;
+  readonly endRound?: object | null;
+  readonly ask?: Ask | null;
+  /** Asks how far the pod has got in the run, for an orchestrator that takes it over. */
+  readonly attach?: object | null;
+  /** Ends the run in the pod, and frees its memory. */
+  readonly release?: object | null;
+}
+
+export interface Reply {
+  /** The stack of what a plug-in or the pod threw. */
+  readonly fault?: string | null;
+  readonly activity?: Activity | null;
+  readonly report?: RoundReport | null;
+  readonly answers?: Answers | null;
+  /** What the pod ran out of. */
+  readonly shortage?: string | null;
+  /** Absent if the pod does not hold the run. */
+  readonly standing?: Standing | null;
+}
+
+export interface Load {
+  readonly settingsJson: string;
+  readonly residents: readonly Resident[];
+  readonly tracked: readonly number[];
+  readonly podOf: readonly number[];
+  readonly pods: number;
+}
+
+/** Opens an epoch, once no message is left of the one before. */
+export interface Step {
+  readonly epoch: number;
+  /** The live pods, if they have changed. */
+  readonly roster: readonly Heartbeat[];
+  readonly start?: RoundStart | null;
+  /** Who acts now. */
+  readonly actors: readonly number[];
+  /** Above 0, the searches go on, and the clock jumps toward their timeouts. */
+  readonly skipMs: number;
+}
+
+/** A pod's part in the current epoch. */
+export interface Activity {
+  readonly hasMessages: boolean;
+  /** From now; Infinity without a timer. */
+  readonly nextTimerMs: number;
+  /** Messages, by pod. */
+  readonly sentTo: readonly number[];
+  readonly receivedFrom: readonly number[];
+  readonly busyMs: number;
+}
+
+/** How far a pod has got in a run. */
+export interface Standing {
+  /** Of its last step; 0 before the first. */
+  readonly epoch: number;
+  readonly skipMs: number;
+  /** The pods of that epoch. */
+  readonly roster: readonly number[];
+  /** The last round that it began, the peers that have acted in it, and whether it has ended it. */
+  readonly round: number;
+  readonly acted: readonly number[];
+  readonly hasEnded: boolean;
+}
+
+export interface Ask {
+  readonly questions: readonly Question[];
+}
+
+export interface Answers {
+  readonly each: readonly Answer[];
+}

@@ -1,0 +1,93 @@
+// Generated from proto/host.proto by `npm run generate`.
+import type { Profile } from '../recommender/profile.js';
+
+export interface Resident {
+  /** Training ratings only. */
+  readonly profile: Profile;
+  readonly links: readonly number[];
+  readonly role: number;
+}
+
+/** The changes before a round, applied in this order. A host ignores peers that are not its own. */
+export interface RoundStart {
+  readonly round: number;
+  readonly leaving: readonly number[];
+  readonly erased: readonly number[];
+  readonly joining: readonly Arrival[];
+  /** While the network is split, each peer's side; else empty. */
+  readonly sides: readonly number[];
+}
+
+export interface Arrival {
+  readonly peer: number;
+  /** For a peer without state. When empty, it starts from its links. */
+  readonly contacts: readonly number[];
+  /** The ratings of a peer that is in no partition, such as a guest. They go when it is erased. */
+  readonly profile?: Profile | null;
+}
+
+export interface RoundReport {
+  readonly sent: readonly Sent[];
+  /** By the names in `Ledger.counts`. */
+  readonly counts: Readonly<Record<string, number>>;
+  /** By reason. */
+  readonly dropped: Readonly<Record<string, number>>;
+  /** The protocols' own, by name. */
+  readonly counters: Readonly<Record<string, number>>;
+  /** The most that one peer sent and received. */
+  readonly peakMessages: number;
+  readonly peakBytes: number;
+  /** Pairs of a tracked peer and one that it was compared with, first seen by this host in this round. */
+  readonly probes: readonly number[];
+}
+
+/** The messages of one type. */
+export interface Sent {
+  readonly name: string;
+  readonly messages: number;
+  readonly bytes: number;
+}
+
+export interface Question {
+  readonly peer: number;
+  /** Distinct items to predict. */
+  readonly items: readonly number[];
+  /** How many items to recommend. */
+  readonly listLength: number;
+}
+
+export interface Answer {
+  readonly peer: number;
+  readonly neighbours: readonly number[];
+  readonly links: readonly number[];
+  readonly found: readonly number[];
+  readonly predictions: readonly number[];
+  /** How many of the predictions had evidence from another peer. */
+  readonly covered: number;
+  readonly profilesHeld: number;
+  readonly profilesUsed: number;
+  readonly list: readonly Recommendation[];
+  /** False for a protocol without profiles, which then has no neighbours to measure. */
+  readonly holdsProfiles: boolean;
+  /** False for a protocol that only ranks, which then gives no predictions. */
+  readonly predicts: boolean;
+  /** Whether the protocol answered from its own state, and not through the run's predictor. */
+  readonly ownPredictions: boolean;
+  /** The same for the run's ranker. */
+  readonly ownList: boolean;
+}
+
+export interface Recommendation {
+  readonly item: number;
+  readonly rating: number;
+  /** How many of the profiles used had rated it. */
+  readonly votes: number;
+  /** The most similar peers that liked it. */
+  readonly backers: readonly Backer[];
+}
+
+export interface Backer {
+  readonly peer: number;
+  readonly similarity: number;
+  readonly rating: number;
+}
