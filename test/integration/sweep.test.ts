@@ -107,6 +107,18 @@ test.each([
   expect(stderr).toMatch(cause);
 });
 
+test('a setting varied to no effect is named in the terminal, the summary and the report, declared or not', async () => {
+  const cwd = folderWithPlugin();
+  const vary = { 'predictor.trap': [false, true], 'topology.rewire': [0.1, 0.2] };
+  const experiment = { 'data.users': 20, rounds: 1, 'predictor.name': 'flat', sweep: { vary } };
+  const { stderr } = await kindred([...sweep('out', experiment), '--plugin', 'flat.mjs'], { cwd });
+  const { notices } = JSON.parse(read(cwd, 'out', 'summary.json'));
+  for (const text of [stderr, notices.join('\n'), read(cwd, 'out', 'report.html')]) {
+    expect(text).toContain('Varying topology.rewire has no effect');
+    expect(text).toContain('Varying predictor.trap changed nothing');
+  }
+});
+
 test("the paper command draws the paper's figures and quotes its own runs", async () => {
   const tiny = settings({ 'data.source': 'synthetic', 'data.users': 60, rounds: 3 });
   const { code, stdout, cwd } = await kindred(['paper', '--seeds', '1', '--out', 'out', ...tiny]);
