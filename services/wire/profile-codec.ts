@@ -59,7 +59,7 @@ export function withdrawProfile(profile: Profile): void {
 }
 
 /** By owner, the profile that was decoded last. */
-export type SharedProfiles = Map<number, { bytes: Buffer; profile: Profile }>;
+export type SharedProfiles = Map<number, { bytes: Uint8Array; profile: Profile }>;
 
 /**
  * Makes a schema's `Profile` fields take and give real profiles, by replacing that type's generated encoder and decoder.
@@ -82,8 +82,8 @@ export function bindProfiles(root: protobuf.Root, latest?: SharedProfiles): void
     reader.pos = end;
     if (latest === undefined) return decode(bytes);
     let entry = latest.get(owner);
-    if (entry === undefined || !entry.bytes.equals(bytes)) {
-      entry = { bytes: Buffer.from(new Uint8Array(bytes).buffer), profile: decode(bytes) };
+    if (entry === undefined || Buffer.compare(entry.bytes, bytes) !== 0) {
+      entry = { bytes: new Uint8Array(bytes), profile: decode(bytes) };
       latest.set(owner, entry);
     }
     return entry.profile;

@@ -59,6 +59,14 @@ describe('the process that uses the library', () => {
   });
 });
 
+test("a strict program compiles against the package's types, without those of Node", async () => {
+  const options = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext', 'sweep.mts', 'types.mts'];
+  const tsc = packagePath('node_modules', '.bin', 'tsc');
+  const compiled = promisify(execFile)(tsc, options, { cwd: packagePath('test', 'package') });
+  expect((await compiled.catch((failure) => failure)).stdout).toBe('');
+  await compiled;
+});
+
 describe('run', () => {
   test('gives a value, closure and all, the same rounds as its file, and reports each', async () => {
     let calls = 0;
