@@ -1,8 +1,8 @@
 import type { Random } from '../foundation/random.js';
 import { range } from '../foundation/range.js';
 
+/** Each cluster favours one dimension, as if it were a genre, so clusters are equally far apart for every seed. */
 const DIMENSIONS = 8;
-const CLUSTERS = 8;
 const SUBCLUSTERS = 6;
 /** The shares of a taste's variance that come from its cluster, its subcluster and the user alone. */
 const VARIANCE = { cluster: 0.5, subcluster: 0.3, own: 0.2 };
@@ -15,21 +15,23 @@ export function normal(random: Random): number {
 /** Films and users as points in one space. Clusters nest, so a similar user's similar users are similar too. */
 export class Tastes {
   private readonly traits: Float64Array;
-  private readonly centres: Float64Array[];
+  /** The taste at the middle of each subcluster. */
+  readonly centres: readonly Float64Array[];
 
   constructor(
     items: number,
     private readonly random: Random,
   ) {
     this.traits = Float64Array.from({ length: items * DIMENSIONS }, () => normal(random) / Math.sqrt(DIMENSIONS));
-    this.centres = range(CLUSTERS).flatMap(() => {
-      const cluster = this.near(new Float64Array(DIMENSIONS), VARIANCE.cluster);
+    this.centres = range(DIMENSIONS).flatMap((genre) => {
+      const cluster = new Float64Array(DIMENSIONS);
+      cluster[genre] = Math.sqrt(DIMENSIONS * VARIANCE.cluster);
       return range(SUBCLUSTERS).map(() => this.near(cluster, VARIANCE.subcluster));
     });
   }
 
-  drawTaste(): Float64Array {
-    return this.near(this.centres[this.random.below(this.centres.length)], VARIANCE.own);
+  drawTaste(subcluster: number): Float64Array {
+    return this.near(this.centres[subcluster], VARIANCE.own);
   }
 
   /** How well a film suits a taste, with mean 0 and variance 1. */

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Lottery } from '../../services/data/lottery.js';
+import { Random } from '../../services/foundation/random.js';
 import { datasetOf, refusalOf, rowsOf } from '../support/data-files.js';
+import { simulateHere } from '../support/simulate.js';
 
 const dataset = await datasetOf({});
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -51,6 +54,37 @@ test('tastes cluster: users who agree on training ratings also agree on test rat
     return heldAgreement(ranked.slice(0, 10)) > heldAgreement(ranked.slice(-10));
   });
   expect(nearerWins.length / active.length).toBeGreaterThan(0.8);
+});
+
+test.each([
+  [1000, 1],
+  [1000, 2],
+  [250, 3],
+  [250, 4],
+])('at %i users, seed %i, exact neighbours list far better than popularity, and predict too', async (users, seed) => {
+  const { result } = await simulateHere({
+    seed,
+    rounds: 1,
+    data: { users },
+    protocol: { name: 'topk' },
+    evaluation: { sample: 250 },
+  });
+  const { globalNdcg, popularNdcg, globalMae, userMeanMae } = result.final;
+  expect(globalNdcg).toBeGreaterThanOrEqual(1.5 * popularNdcg);
+  expect(globalMae).toBeLessThan(userMeanMae - 0.03);
+});
+
+test('a lottery draws each index in proportion to its weight', () => {
+  const weightLists = fc.array(fc.nat(20), { minLength: 1, maxLength: 12 }).filter((weights) => sum(weights) > 0);
+  fc.assert(
+    fc.property(weightLists, (weights) => {
+      const [lottery, random] = [new Lottery(Float64Array.from(weights)), new Random(1, 'test')];
+      const shares = weights.map(() => 0);
+      for (let draw = 0; draw < 10_000; draw++) shares[lottery.draw(random)] += 1 / 10_000;
+      for (const [index, weight] of weights.entries()) expect(shares[index]).toBeCloseTo(weight / sum(weights), 1.4);
+    }),
+    { numRuns: 20 },
+  );
 });
 
 test.each([
