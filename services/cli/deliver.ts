@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../foundation/input-error.js';
 import { printable } from '../report/format.js';
 import { type Group, groupResults } from '../report/groups.js';
-import { jsonText, makeOutputFolder, saveNewFile } from '../report/output-folder.js';
+import { checkOutputFolder, jsonText, makeOutputFolder, saveNewFile } from '../report/output-folder.js';
 import { RESULT_FILE } from '../report/read-results.js';
 import type { Report } from '../report/report.js';
 import { PAGE_FILE, saveReport } from '../report/save-report.js';
@@ -11,8 +13,28 @@ import { reportText } from '../report/terminal.js';
 import type { Result } from '../run/result.js';
 import type { OutputOptions } from './options.js';
 
+/** Gets a result and delivers it. An export is written while the run goes, so its folder is made first. */
+export async function deliverRun(
+  name: string,
+  options: OutputOptions,
+  resultOf: (exportTo: string | undefined) => Promise<Result>,
+): Promise<void> {
+  await checkOutputFolder(options.out);
+  if (!options.export) return deliverResult(await resultOf(undefined), options);
+  const isNew = options.out === undefined || !existsSync(options.out);
+  const out = await makeOutputFolder(options.out, name);
+  const result = await resultOf(out).catch(async (error: unknown) => {
+    if (isNew) await rmdir(out).catch(() => {});
+    throw error;
+  });
+  console.error(
+    result.status === 'complete' ? `Exported to ${out}` : 'Nothing was exported, as the run is not complete.',
+  );
+  await deliverResult(result, { ...options, out });
+}
+
 /** Saves a result, prints it, draws its report, and sets the exit status by how its run ended. */
-export async function deliverResult(result: Result, options: OutputOptions): Promise<void> {
+async function deliverResult(result: Result, options: OutputOptions): Promise<void> {
   const { name } = result.experiment;
   const json = jsonText(result);
   const saveIn = async (out: string | undefined): Promise<string> => {

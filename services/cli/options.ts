@@ -14,6 +14,7 @@ export interface ExperimentOptions extends ReleaseOptions {
 export interface OutputOptions {
   readonly out?: string;
   readonly json?: boolean;
+  readonly export?: boolean;
 }
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
@@ -52,5 +53,6 @@ export function withExperimentOptions(command: Command): Command {
 export function withOutputOptions(command: Command): Command {
   return command
     .option('--out <dir>', 'where the result and its report go (default: a new folder in results/)')
+    .option('--export', "also write the split, predictions, lists, each peer's metrics and the overlay, as CSV")
     .option('--json', 'print the result, alone, on standard output');
 }

@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { parseDocument } from 'yaml';
 import { InputError, messageOf } from '../foundation/input-error.js';
 import { Draft } from '../library/experiment.js';
-import type { RunOptions } from '../library/options.js';
+import type { SharedOptions } from '../library/options.js';
 import type { ExperimentOptions } from './options.js';
 import { Progress } from './progress.js';
 
@@ -31,7 +31,7 @@ function withAssignment(draft: Draft, assignment: string): Draft {
 }
 
 /** It also tunes the heap, which the library may not, since the process is not its own. */
-export function runOptions(options: ExperimentOptions, signal: AbortSignal): RunOptions {
+export function runOptions(options: ExperimentOptions, signal: AbortSignal): SharedOptions {
   const { on, plugin, release, namespace, context } = options;
   if (on === 'sim') setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const { onEntry, onNotice, onOutput } = new Progress(signal);

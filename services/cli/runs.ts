@@ -1,9 +1,10 @@
 import { InputError } from '../foundation/input-error.js';
-import { openRelease, withOrchestrator } from '../library/cluster.js';
+import { bringHome, openRelease, withOrchestrator } from '../library/cluster.js';
 import { printable } from '../report/format.js';
 import { checkOutputFolder } from '../report/output-folder.js';
 import { tableText } from '../report/terminal.js';
-import { deliverResult } from './deliver.js';
+import { exportingTo } from '../run/export/files.js';
+import { deliverRun } from './deliver.js';
 import { interruption } from './interruption.js';
 import type { OutputOptions, ReleaseOptions } from './options.js';
 import { Progress } from './progress.js';
@@ -16,20 +17,28 @@ export async function listRuns(options: ReleaseOptions & Pick<OutputOptions, 'js
   console.log(options.json ? JSON.stringify(records, null, 2) : printable(tableText({ head, rows })));
 }
 
-/** Without an id, it takes the user's run that was submitted last. */
+/** Without an id, it takes the user's run that was submitted last. A run's export comes with it. */
 export async function fetchRun(
   id: string | undefined,
   wait: boolean,
   options: ReleaseOptions & OutputOptions,
 ): Promise<void> {
   await checkOutputFolder(options.out);
-  const result = await withOrchestrator(openRelease(options, console.error), async (client) => {
+  await withOrchestrator(openRelease(options, console.error), async (client) => {
     const records = await client.list();
     const chosen = id ?? (records.findLast(({ kind }) => kind === 'user') ?? records.at(-1))?.id;
     if (chosen === undefined) throw new InputError('the release has no run yet');
-    return client.result(chosen, wait, wait ? new Progress(interruption()) : {});
+    const record = records.find((each) => each.id === chosen);
+    if (options.export && record && !record.exports)
+      throw new InputError(`--export: run ${chosen} has none, as it was submitted without --export`);
+    const listener = wait ? new Progress(interruption()) : {};
+    await deliverRun(record?.name ?? chosen, { ...options, export: record?.exports }, async (exportTo) => {
+      const home = await exportingTo(exportTo, (exportFolder) =>
+        bringHome(client, chosen, { wait, exportFolder }, listener),
+      );
+      return home.result;
+    });
   });
-  await deliverResult(result, options);
 }
 
 export async function stopRun(id: string, options: ReleaseOptions): Promise<void> {

@@ -46,7 +46,12 @@ export async function runSweep(
   const { onEntry, ...shared } = runOptions(options, stop.signal);
   // Simulated runs go side by side, so their rounds are not shown.
   const shown = { ...narration(stop), onEntry: on === 'sim' ? undefined : onEntry };
-  const { results, unfinished: _, folder, ...summary } = await sweep(draft, { ...shared, ...shown, out, jobs });
+  const {
+    results,
+    unfinished: _,
+    folder,
+    ...summary
+  } = await sweep(draft, { ...shared, ...shown, out, jobs, export: options.export });
   const { status, name, runs } = summary;
   const json = options.json ? jsonText(summary) : undefined;
   if (status === 'complete') {

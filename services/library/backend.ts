@@ -2,12 +2,12 @@ import { InputError } from '../foundation/input-error.js';
 import { type Fingerprint, fingerprintOf } from '../host/plugins/fingerprint.js';
 import { type Backend, loadRegistry } from '../run/job.js';
 import { resolveExperiment } from '../scenario/resolve.js';
-import { pluginsOf, type RunOptions } from './options.js';
+import { pluginsOf, type SharedOptions } from './options.js';
 
 const BACKENDS = ['sim', 'local', 'cluster'];
 
 /** Lends `task` the back end that the options name. Each is imported only when it is used. */
-export async function withBackend<T>(options: RunOptions, task: (backend: Backend) => Promise<T>): Promise<T> {
+export async function withBackend<T>(options: SharedOptions, task: (backend: Backend) => Promise<T>): Promise<T> {
   const { on = 'sim' } = options;
   if (!BACKENDS.includes(on)) throw new InputError(`on: there is no "${on}"; choose ${BACKENDS.join(', ')}`);
   const code = pluginsOf(options);

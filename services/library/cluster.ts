@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Release } from '../backends/pods/launch/release.js';
 import { readInputs } from '../data/read-inputs.js';
-import { InputError } from '../foundation/input-error.js';
+import { InputError, messageOf } from '../foundation/input-error.js';
 import { Registry } from '../host/plugins/registry.js';
 import { ApiClient } from '../orchestrator/api-client.js';
 import { isOver } from '../orchestrator/run-record.js';
-import type { Backend } from '../run/job.js';
-import type { ReleaseOptions, RunOptions } from './options.js';
+import { folderSink } from '../run/export/files.js';
+import type { Backend, JobListener, JobOutcome } from '../run/job.js';
+import type { ReleaseOptions, SharedOptions } from './options.js';
 
 /** Says which release it is, since the kubeconfig decides much of that. */
 export function openRelease(
@@ -25,8 +26,24 @@ export async function withOrchestrator<T>(release: Release, task: (client: ApiCl
   ).finally(close);
 }
 
+/** A release's run as it stands or at its end, and if it is complete, its export. */
+export async function bringHome(
+  client: ApiClient,
+  id: string,
+  { wait, exportFolder }: { readonly wait: boolean; readonly exportFolder?: string },
+  listener: JobListener,
+): Promise<JobOutcome> {
+  const result = await client.result(id, wait, listener);
+  if (exportFolder !== undefined && result.status === 'complete') {
+    await folderSink(exportFolder)(client.exportPages(id, listener)).catch((error: unknown) => {
+      throw new Error(`the export did not arrive (${messageOf(error)}); the run is kept: \`kindred runs fetch ${id}\``);
+    });
+  }
+  return { result };
+}
+
 /** A back end that reads the data here, uploads it to the release, and follows the run. */
-export async function withCluster<T>(options: RunOptions, task: (backend: Backend) => Promise<T>): Promise<T> {
+export async function withCluster<T>(options: SharedOptions, task: (backend: Backend) => Promise<T>): Promise<T> {
   if (options.plugins?.length) {
     throw new InputError('--plugin: a release loads its own; add it with `helm upgrade --set-file plugins.NAME=FILE`');
   }
@@ -35,17 +52,17 @@ export async function withCluster<T>(options: RunOptions, task: (backend: Backen
       registry: new Registry(),
       resolve: (document) => client.resolve(document),
       fingerprint: () => client.fingerprint(),
-      async run({ experiment }, listener) {
+      async run({ experiment, exportFolder }, listener) {
         const inputs = await readInputs(experiment, listener.onNotice);
         // Lets a Ctrl-C from while the data was read be heard.
         await nextTurn();
         if (listener.signal?.aborted) throw new Error('stopped before anything was submitted');
-        const { id } = await client.submit({ experiment, inputs });
+        const { id } = await client.submit({ experiment, inputs }, { exports: exportFolder !== undefined });
         const ahead = (await client.list())
           .filter((run) => run.kind !== 'demo' && !isOver(run))
           .findIndex((run) => run.id === id);
         listener.onNotice?.(`submitted run ${id}${ahead > 0 ? `, behind ${ahead} more` : ''}`);
-        return { result: await client.result(id, true, listener) };
+        return bringHome(client, id, { wait: true, exportFolder }, listener);
       },
     }),
   );

@@ -31,11 +31,19 @@ export interface RunOptions extends JobListener, ReleaseOptions {
   readonly plugins?: readonly (string | URL | Plugin)[];
   /** Changes to the experiment, as `--set` makes them. */
   readonly set?: Changes;
+  /** A folder for the split, predictions, lists, peers' metrics and overlay, as CSV. It is written if the run completes. */
+  readonly export?: string;
   onRound?(round: Round, experiment: Experiment): void;
 }
 
+/** Those that mean the same for one run and for a sweep. */
+export type SharedOptions = Omit<RunOptions, 'export'>;
+
 /** A call's arguments as they are now, since a caller may change its document for the next call at once. */
-export function snapshot<Source, Options extends RunOptions>(experiment: Source, options: Options): [Source, Options] {
+export function snapshot<Source, Options extends Pick<RunOptions, 'set'>>(
+  experiment: Source,
+  options: Options,
+): [Source, Options] {
   return [plainCopy(experiment), { ...options, set: plainCopy(options.set) }];
 }
 
@@ -51,7 +59,9 @@ function plainCopy<T>(value: T, depth = 0): T {
   return Object.fromEntries(entries.map(([key, entry]) => [key, plainCopy(entry, depth + 1)])) as T;
 }
 
-export function pluginsOf({ plugins = [] }: RunOptions): Required<Pick<Job, 'plugins' | 'pluginValues'>> {
+export function pluginsOf({
+  plugins = [],
+}: Pick<RunOptions, 'plugins'>): Required<Pick<Job, 'plugins' | 'pluginValues'>> {
   if (!Array.isArray(plugins)) throw new InputError('plugins: expected a list of paths or plug-ins');
   const all = plugins.flat().map((plugin) => (plugin instanceof URL ? fileURLToPath(plugin) : plugin));
   return {
@@ -63,7 +73,7 @@ export function pluginsOf({ plugins = [] }: RunOptions): Required<Pick<Job, 'plu
 /** Runs a job for the caller's callbacks. One that throws stops the job cleanly, and its error is thrown from here. */
 export async function listening<T>(
   experiment: Experiment,
-  { signal, onEntry, onRound, onNotice, onOutput }: RunOptions,
+  { signal, onEntry, onRound, onNotice, onOutput }: SharedOptions,
   task: (listener: JobListener) => Promise<T>,
 ): Promise<T> {
   const fault = new AbortController();

@@ -1,3 +1,4 @@
+import { exportingTo } from '../run/export/files.js';
 import type { Job, JobOutcome } from '../run/job.js';
 import type { Result } from '../run/result.js';
 import { withBackend } from './backend.js';
@@ -16,6 +17,8 @@ export async function runJob(
   const document = draft.single;
   return withBackend(options, async (backend) => {
     const experiment = await draft.check(() => draft.resolve(document, backend));
-    return listening(experiment, options, (listener) => backend.run({ experiment, ...extras }, listener));
+    return exportingTo(options.export, (exportFolder) =>
+      listening(experiment, options, (listener) => backend.run({ experiment, exportFolder, ...extras }, listener)),
+    );
   });
 }

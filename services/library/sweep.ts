@@ -7,6 +7,7 @@ import { groupResults } from '../report/groups.js';
 import { identicalPoints } from '../report/identical-points.js';
 import { jsonText, saveNewFile } from '../report/output-folder.js';
 import { type PointSummary, summarise } from '../report/summary.js';
+import { exportingTo } from '../run/export/files.js';
 import type { Backend } from '../run/job.js';
 import { FORMAT_VERSION, type Result, type Status } from '../run/result.js';
 import { executeSweep, MemoryStore, type SweepStore } from '../sweep/execute.js';
@@ -16,7 +17,7 @@ import { type Plan, planSweep } from '../sweep/plan.js';
 import { SweepFolder } from '../sweep/sweep-folder.js';
 import { withBackend } from './backend.js';
 import { Draft, type ExperimentSource } from './experiment.js';
-import { listening, pluginsOf, type RunOptions } from './options.js';
+import { listening, pluginsOf, type SharedOptions } from './options.js';
 
 export interface SweepProgress {
   readonly planned: number;
@@ -27,9 +28,11 @@ export interface SweepProgress {
   readonly folder: string | null;
 }
 
-export interface SweepOptions extends RunOptions {
+export interface SweepOptions extends SharedOptions {
   /** A folder to keep the results in, or to resume; `true` makes a new one in results/. By default nothing is written. */
   readonly out?: string | true;
+  /** Whether each run writes an export, into a folder of its own in `exports/` of `out`. */
+  readonly export?: boolean;
   /** How many simulated runs go at once; by default, one per core. */
   readonly jobs?: number;
   /** Plug-in values cannot be compared, so a folder made with them resumes only under the same label as before. */
@@ -62,6 +65,8 @@ export interface SweepResult extends SweepSummary {
 export async function sweep(experiment: ExperimentSource | Draft, options: SweepOptions): Promise<SweepResult> {
   const { on = 'sim', out, jobs = 1, onNotice } = options;
   if (!Number.isInteger(jobs) || jobs < 1) throw new InputError(`jobs: expected a whole number from 1 (got ${jobs})`);
+  if (options.export && (options.export !== true || out === undefined))
+    throw new InputError('export: a sweep takes `export: true`, and writes into its folder `out`');
   const draft = await Draft.of(experiment, options.set);
   const path = out === true ? undefined : out;
   if (out !== undefined) await SweepFolder.check(path);
@@ -124,14 +129,23 @@ async function makeRuns({ plan, manifest, store, backend }: Campaign, options: S
   const unfinished: Result[] = [];
   const ignored = ignoredSettings(plan, backend.registry);
   for (const notice of ignored.flat()) options.onNotice?.(notice);
+  const unexported = plan.runs.filter((_, index) => store.isFinished(index) && !store.hasExport?.(index)).length;
+  if (options.export && unexported > 0)
+    options.onNotice?.(
+      `${unexported} finished runs have no export, and are not made again; for theirs, name another folder`,
+    );
   options.onStart?.({ ...progress });
   await executeSweep(plan, store, {
     concurrency: progress.jobs,
     signal: options.signal,
     async run(index, signal) {
       const { experiment } = plan.runs[index];
-      const { result } = await listening(experiment, { ...options, signal }, (listener) =>
-        backend.run({ experiment }, listener),
+      const { result } = await exportingTo(
+        options.export ? await store.freeExportFolder?.(index) : undefined,
+        (exportFolder) =>
+          listening(experiment, { ...options, signal }, (listener) =>
+            backend.run({ experiment, exportFolder }, listener),
+          ),
       );
       if (result.data && result.data.digest !== manifest.runs[index].ratings)
         throw new InputError(`${experiment.data.source}: the data changed while the sweep ran`);

@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../foundation/input-error.js';
 import { Registry } from '../host/plugins/registry.js';
 import type { Plugin } from '../protocols/plugin.js';
 import type { Experiment } from '../scenario/schema.js';
+import { folderSink } from './export/files.js';
 import { assembleResult, closingEntry, type Entry, endingOf, openingEntry } from './journal.js';
 import { askersOf, type Recommendations, type RecommendRequest, recommend } from './recommend.js';
 import type { BackendName, Result } from './result.js';
@@ -18,6 +19,8 @@ export interface Job {
   readonly pluginValues?: readonly Plugin[];
   /** What to ask the peers once the rounds are over. */
   readonly request?: RecommendRequest;
+  /** An empty folder for the export, if one is wanted. */
+  readonly exportFolder?: string;
 }
 
 export interface JobListener {
@@ -76,10 +79,11 @@ export async function prepareJob(job: Job, onNotice?: (line: string) => void): P
 
 /** Plays the job's rounds on a fleet, and then puts its request to the peers. */
 export async function playJob(
-  { experiment, inputs, registry, startedMs, request }: PreparedJob,
+  { experiment, inputs, registry, startedMs, request, exportFolder }: PreparedJob,
   venue: Omit<RunContext, keyof PreparedJob>,
 ): Promise<Recommendations | undefined> {
-  const run = new Run({ experiment, inputs, registry, startedMs, ...venue });
+  const exportTo = exportFolder === undefined ? undefined : folderSink(exportFolder);
+  const run = new Run({ experiment, inputs, registry, startedMs, exportTo, ...venue });
   await run.execute();
   return request && recommend(run, request);
 }

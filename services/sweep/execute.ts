@@ -8,6 +8,9 @@ export interface SweepStore {
   readonly path: string | null;
   isFinished(index: number): boolean;
   save(index: number, result: Result): Promise<void>;
+  hasExport?(index: number): boolean;
+  /** Where a run's export goes, rid of any that an attempt without a result has left. */
+  freeExportFolder?(index: number): Promise<string>;
   /** In the plan's order. Only one keeps its overlay's links, since a large sweep's would not fit in memory. */
   finished(): Promise<Result[]>;
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { InputError } from '../foundation/input-error.js';
 import { checkOutputFolder, jsonText, makeOutputFolder, saveNewFile, slug } from '../report/output-folder.js';
@@ -10,6 +10,7 @@ import { type Manifest, manifestSchema, obstacleToResuming } from './manifest.js
 import { MAX_RUNS, type Plan } from './plan.js';
 
 const MANIFEST_FILE = 'sweep.json';
+const EXPORTS_FOLDER = 'exports';
 
 function holdsSweep(out: string | undefined): out is string {
   return out !== undefined && existsSync(join(out, MANIFEST_FILE));
@@ -47,15 +48,25 @@ export class SweepFolder implements SweepStore {
     return readResults(indices.map((index) => this.fileOf(index)));
   }
 
-  private fileOf(index: number, subfolder = RUNS_FOLDER, suffix = ''): string {
+  hasExport(index: number): boolean {
+    return existsSync(this.fileOf(index, EXPORTS_FOLDER, ''));
+  }
+
+  async freeExportFolder(index: number): Promise<string> {
+    const folder = this.fileOf(index, EXPORTS_FOLDER, '');
+    await rm(folder, { recursive: true, force: true });
+    return folder;
+  }
+
+  private fileOf(index: number, subfolder = RUNS_FOLDER, suffix = '.json'): string {
     const { label, experiment } = this.plan.runs[index];
     const number = `${index + 1}`.padStart(`${MAX_RUNS}`.length, '0');
-    return join(this.path, subfolder, `${number}-${slug(label)}-seed-${experiment.seed}${suffix}.json`);
+    return join(this.path, subfolder, `${number}-${slug(label)}-seed-${experiment.seed}${suffix}`);
   }
 
   /** A run that did not complete is kept apart, and is made again on resuming. */
   async save(index: number, result: Result): Promise<void> {
-    const attempt = `-${slug(result.environment.startedAt)}`;
+    const attempt = `-${slug(result.environment.startedAt)}.json`;
     const file = result.status === 'complete' ? this.fileOf(index) : this.fileOf(index, 'unfinished', attempt);
     await mkdir(dirname(file), { recursive: true });
     await saveNewFile(file, jsonText(result));

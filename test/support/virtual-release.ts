@@ -70,10 +70,10 @@ export class VirtualRelease {
     this.world.after(awayMs, () => this.#startOrchestrator());
   }
 
-  async submit(document, id = 'run') {
+  async submit(document, id = 'run', labels = {}) {
     const experiment = this.scheduler.resolve(document);
     const submission = encodeSubmission({ experiment, inputs: await readInputs(experiment) });
-    await this.world.settled(this.scheduler.submit(id, 'user', submission));
+    await this.world.settled(this.scheduler.submit(id, 'user', submission, labels));
   }
 
   untilRound(round, id = 'run') {
