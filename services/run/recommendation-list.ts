@@ -3,6 +3,7 @@ import { MostLiked, Offsets } from '../evaluation/baselines.js';
 import { relevantRatingOf } from '../evaluation/evaluator.js';
 import type { Answer } from '../host/contract.js';
 import type { Profile } from '../recommender/profile.js';
+import { similarityFor } from '../recommender/similarity/auto.js';
 import type { Experiment } from '../scenario/schema.js';
 
 /** Why some or all of a list comes from popularity. */
@@ -63,7 +64,7 @@ export class ListWriter {
       user: userIds[profile.owner] ?? null,
       data: { name, synthetic, feedback },
       protocol: protocol.name,
-      similarity: similarity.name,
+      similarity: similarityFor(similarity, this.dataset).name,
       predictor: predictor.name,
       ranker: ranker.name,
       neighbours: answer?.neighbours.length ?? 0,
