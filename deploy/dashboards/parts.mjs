@@ -97,16 +97,31 @@ const labelVariable = (label, series) =>
     .query(`label_values(${series}, ${label})`)
     .refresh(VariableRefresh.OnTimeRangeChanged);
 
-const podKills = () =>
+const mark = (name, title, color, expression) =>
   new AnnotationQueryBuilder()
-    .name('Pod kills')
+    .name(name)
     .datasource(datasource)
     .enable(true)
-    .iconColor('red')
-    .expr(`${perSecond(ofRuns('kindred_pod_kills_total'), 'run')} > 0`)
+    .iconColor(color)
+    .expr(`${expression} > 0`)
     .step('2s')
-    .titleFormat('Pod killed')
+    .titleFormat(title)
     .textFormat('{{run}}');
+
+export const runRate = (metric) => perSecond(ofRuns(metric), 'run');
+
+const marks = () => [
+  mark('Pod kills', 'Pod killed', 'red', runRate('kindred_pod_kills_total')),
+  mark('Pod returns', "A pod's peers are back", 'green', runRate('kindred_pod_returns_total')),
+  // Every peer starts from nothing then, which is a deeper dip than any kill.
+  mark('Run starts', 'Run began', 'blue', `(time() - ${runGauge('kindred_run_start_time_seconds')} < bool 10)`),
+];
+
+/** The SDK tucks links and annotation toggles into a menu, where nobody finds them. */
+function inPlainSight(built) {
+  for (const control of [...built.links, ...built.annotations.list]) delete control.placement;
+  return built;
+}
 
 /** `rows` maps each row's title to its panels. */
 export function dashboard({ uid, title, rows }) {
@@ -127,12 +142,12 @@ export function dashboard({ uid, title, rows }) {
         .includeAll(true)
         .allValue('.*')
         .current({ text: 'All', value: '$__all' }),
-    )
-    .annotation(podKills());
+    );
+  for (const annotation of marks()) builder.annotation(annotation);
   let id = 0;
   for (const [rowTitle, panels] of Object.entries(rows)) {
     builder.withRow(new RowBuilder(rowTitle).id(++id));
     for (const panel of panels) builder.withPanel(panel.id(++id));
   }
-  return builder.build();
+  return inPlainSight(builder.build());
 }

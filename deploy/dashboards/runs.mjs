@@ -1,9 +1,10 @@
-import { dashboard, graph, latest, ofPods, ofRuns, overloaded, perSecond, runGauge } from './parts.mjs';
+import { dashboard, graph, latest, ofPods, ofRuns, overloaded, perSecond, runGauge, runRate } from './parts.mjs';
 
 const perRun = (metric) => ({ '{{run}}': runGauge(metric) });
-const runRate = (metric) => perSecond(ofRuns(metric), 'run');
 const searchSeconds = (quantile) =>
   `histogram_quantile(${quantile}, ${perSecond(ofPods('kindred_search_seconds_bucket'), 'le')})`;
+
+const DASHED = [{ id: 'custom.lineStyle', value: { fill: 'dash', dash: [10, 10] } }];
 
 const summary = [
   latest({
@@ -23,41 +24,89 @@ const summary = [
   overloaded(),
 ];
 
+const kill = [
+  graph({
+    title: 'Peers online',
+    description: "A red mark is a pod's death, a green one its peers' return, and a blue one the start of a run.",
+    span: 6,
+    queries: perRun('kindred_peers_online'),
+  }).min(0),
+  graph({
+    title: 'Dead neighbours',
+    description: 'The share of neighbours that are offline. It jumps at a kill and falls as peers replace them.',
+    unit: 'percentunit',
+    span: 6,
+    queries: perRun('kindred_dead_neighbours'),
+  }).min(0),
+  graph({
+    title: 'Neighbours found, of the true top k',
+    description:
+      'Neighbour recall: how many of its most similar online peers a peer knows. It is not Recall@10, and says nothing of items. It dips at a kill, and again when the peers return knowing nobody.',
+    unit: 'percentunit',
+    span: 6,
+    queries: { '{{run}} neighbour recall': runGauge('kindred_recall') },
+  }),
+  graph({
+    title: 'Timeouts',
+    description: 'Per second. Silence is how peers learn that another has gone.',
+    unit: 'cps',
+    span: 6,
+    queries: { '{{run}}': runRate('kindred_timeouts_total') },
+  }),
+];
+
 const quality = [
   graph({
-    title: 'MAE against both yardsticks',
-    description: "Lower is better. Global uses the exact top k of all peers; the user's mean uses no neighbours.",
+    title: 'MAE against its yardsticks',
+    description:
+      "Lower is better. Global uses the exact top k of all peers; the bias baseline and the user's mean use no neighbours. A kill moves it little, and mostly by changing whose ratings are tested.",
     unit: 'none',
     span: 12,
     queries: {
       '{{run}}': runGauge('kindred_mae'),
       '{{run}} global': runGauge('kindred_global_mae'),
+      '{{run}} bias baseline': runGauge('kindred_bias_mae'),
       '{{run}} user mean': runGauge('kindred_user_mean_mae'),
     },
-  }).overrideByRegexp('/ (global|user mean)$/', [{ id: 'custom.lineStyle', value: { fill: 'dash', dash: [10, 10] } }]),
+  }).overrideByRegexp('/ (global|bias baseline|user mean)$/', DASHED),
   graph({
-    title: 'Neighbour recall and precision',
-    description: 'The neighbours that peers found, against their exact top k.',
-    unit: 'percentunit',
+    title: 'nDCG of the lists against its yardsticks',
+    description:
+      'Higher is better. Global is the same ranker on the exact neighbours; popular gives everyone the most-liked items. It changes only in the rounds that evaluation.rankEvery names.',
+    unit: 'none',
     span: 12,
-    queries: { '{{run}} recall': runGauge('kindred_recall'), '{{run}} precision': runGauge('kindred_precision') },
+    queries: {
+      '{{run}}': runGauge('kindred_ndcg'),
+      '{{run}} global': runGauge('kindred_global_ndcg'),
+      '{{run}} popular': runGauge('kindred_popular_ndcg'),
+    },
+  }).overrideByRegexp('/ (global|popular)$/', DASHED),
+  graph({
+    title: 'Neighbour precision',
+    description: "The share of a peer's neighbours that are in its true top k. It says nothing of items.",
+    unit: 'percentunit',
+    span: 6,
+    queries: perRun('kindred_precision'),
   }),
   graph({
     title: 'RMSE',
     description: 'Weighs large errors more than MAE does.',
     unit: 'none',
+    span: 6,
     queries: perRun('kindred_rmse'),
   }),
   graph({
     title: 'Coverage',
     description: 'The share of test ratings that neighbours could predict.',
     unit: 'percentunit',
+    span: 6,
     queries: perRun('kindred_coverage'),
   }),
   graph({
     title: 'Reach',
     description: 'The share of peers that a search visits.',
     unit: 'percentunit',
+    span: 6,
     queries: perRun('kindred_reach'),
   }),
 ];
@@ -100,12 +149,7 @@ const cost = [
   }),
 ];
 
-const churn = [
-  graph({
-    title: 'Peers online',
-    description: 'Red marks are pod kills.',
-    queries: perRun('kindred_peers_online'),
-  }).min(0),
+const activity = [
   graph({
     title: 'Pods online',
     description: 'Peer pods that take part in the run.',
@@ -121,28 +165,21 @@ const churn = [
     },
   }),
   graph({
-    title: 'Timeouts',
-    description: 'Per second. Silence is how peers learn that another has gone.',
+    title: "The protocol's own counters",
+    description: 'Per second. Empty for a protocol that names no counters.',
     unit: 'cps',
-    span: 12,
-    queries: { '{{run}}': runRate('kindred_timeouts_total') },
+    queries: { '{{run}} {{name}}': perSecond(ofRuns('kindred_protocol_events_total'), 'run, name') },
   }),
-  graph({
-    title: 'Repair: dead neighbours',
-    description: 'The share of neighbours that are offline. It jumps at a kill and falls as peers replace them.',
-    unit: 'percentunit',
-    span: 12,
-    queries: perRun('kindred_dead_neighbours'),
-  }).min(0),
 ];
 
 export const runs = dashboard({
   uid: 'kindred-runs',
   title: 'Kindred: runs',
   rows: {
+    'What does a kill move?': kill,
     'At a glance': summary,
     'How good are the recommendations?': quality,
     'At what cost?': cost,
-    'How did churn hit?': churn,
+    'What else happened?': activity,
   },
 });

@@ -1,4 +1,5 @@
-import { dashboard, graph, latest, ofPods, ofRuns, overloaded, perSecond } from './parts.mjs';
+import { LAG_SAMPLING_MS } from '../../dist/backends/pods/control/service.js';
+import { dashboard, graph, latest, ofPods, ofRuns, overloaded, perSecond, runGauge } from './parts.mjs';
 
 const perPod = (metric) => ({ '{{pod}}': `max by (pod) (${ofPods(metric)})` });
 const podRate = (metric) => perSecond(ofPods(metric), 'pod');
@@ -7,10 +8,13 @@ const load = [
   overloaded().height(8),
   graph({
     title: 'Event-loop lag',
-    description: 'The 99th percentile. Lag near the search timeout makes live peers look dead.',
+    description:
+      'The 99th percentile, less the interval at which Node samples it. Lag near the search timeout makes live peers look dead.',
     unit: 's',
     span: 10,
-    queries: perPod('nodejs_eventloop_lag_p99_seconds'),
+    queries: {
+      '{{pod}}': `clamp_min(max by (pod) (${ofPods('nodejs_eventloop_lag_p99_seconds')}) - ${LAG_SAMPLING_MS / 1000}, 0)`,
+    },
   }),
   graph({
     title: 'CPU',
@@ -27,9 +31,15 @@ const load = [
     title: 'Memory',
     description: "Resident; compare it with the chart's limits.",
     unit: 'bytes',
-    span: 20,
+    span: 14,
     queries: perPod('process_resident_memory_bytes'),
   }).min(0),
+  latest({
+    title: 'Restarts lived through',
+    description: "Of NATS and the orchestrator. The run's result lists them as incidents.",
+    span: 6,
+    queries: { '{{run}}': runGauge('kindred_incidents_total') },
+  }).height(8),
 ];
 
 const queues = [

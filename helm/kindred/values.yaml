@@ -6,13 +6,17 @@ image:
   pullPolicy: IfNotPresent
 
 demo:
-  # Repeats `experiment` until a run is submitted, so that there is something to watch.
+  # Runs `experiment`, and again if it ends, until a run is submitted, so that there is something to watch.
   enabled: true
 
 # The demo's experiment: the same document that `kindred run` takes.
 experiment:
-  rounds: 60
+  # As many as there can be, which last 55 hours. The demo keeps only its latest.
+  rounds: 100000
   roundSeconds: 2
+  evaluateEvery: 1
+  evaluation:
+    rankEvery: 5
   data:
     source: synthetic
 
@@ -20,9 +24,9 @@ experiment:
 plugins: {}
 
 peer:
-  # Pods, each of which hosts a share of the experiment's peers.
+  # Pods, each of which hosts a share of the experiment's peers. Change it with `helm upgrade`, not `kubectl scale`.
   replicas: 4
-  # Kubernetes EnvVar entries, such as NODE_OPTIONS.
+  # Kubernetes EnvVar entries. NODE_OPTIONS replaces the chart's, which lets the heap fill the memory limit.
   extraEnv: []
   resources:
     requests: { cpu: 20m, memory: 192Mi }
@@ -72,7 +76,7 @@ grafana:
   enabled: true
   image:
     repository: docker.io/grafana/grafana
-    tag: 13.2.0
+    tag: 13.2.4
     pullPolicy: IfNotPresent
   resources:
     requests: { cpu: 20m, memory: 256Mi }

@@ -2,14 +2,12 @@ import { InputError } from '../foundation/input-error.js';
 import { assembleDataset } from './assemble.js';
 import { chooseUsers } from './choose-users.js';
 import type { Dataset } from './inputs.js';
-import { formatCount, MAX_RATINGS } from './limits.js';
+import { formatCount, MAX_RATINGS, SLOW_FROM_USERS } from './limits.js';
 import { counted, type Notices } from './notices.js';
-import type { DataSettings, InputSettings } from './settings.js';
+import { type DataSettings, DEFAULT_SYNTHETIC_USERS, type InputSettings } from './settings.js';
 import { markTestRatings } from './split.js';
 import { generateRatings, SYNTHETIC_SCALE } from './synthetic.js';
 import type { RatingSource } from './user-ratings.js';
-
-const DEFAULT_SYNTHETIC_USERS = 1000;
 
 /** The data set, and the ids of all the source's users, whether sampled or not. */
 export async function readDataset(
@@ -19,7 +17,7 @@ export async function readDataset(
   if (data.scale && data.scale.min >= data.scale.max) throw new InputError('data.scale: min must be below max');
   const source =
     data.source === 'synthetic'
-      ? syntheticSource(data, seed)
+      ? syntheticSource(data, seed, notices)
       : await (await import('./ratings/file-source.js')).readFileSource(data, notices);
   if (data.test === null) markTestRatings(source.ratings, data.trainFraction, seed);
   const feedback = source.feedback ?? (data.feedback === 'implicit' ? 'implicit' : 'ratings');
@@ -38,7 +36,7 @@ function summaryOf({ feedback, scale, userIds, itemIds, train, test }: Dataset):
     : `${counted(rows, 'rating')} ${size}, on a scale of ${scale.min} to ${scale.max}`;
 }
 
-function syntheticSource(data: DataSettings, seed: number): RatingSource {
+function syntheticSource(data: DataSettings, seed: number, notices: Notices): RatingSource {
   const users = data.users ?? DEFAULT_SYNTHETIC_USERS;
   if (data.test !== null) throw new InputError('data.test needs a training file in data.source, which is synthetic');
   if (data.url !== null) throw new InputError('data.url needs a MovieLens name in data.source, which is synthetic');
@@ -51,5 +49,6 @@ function syntheticSource(data: DataSettings, seed: number): RatingSource {
   if (users * data.ratingsPerUser > MAX_RATINGS) {
     throw new InputError(`data.users × data.ratingsPerUser is above the limit of ${formatCount(MAX_RATINGS)} ratings`);
   }
+  if (users >= SLOW_FROM_USERS) notices.progress(`generating ${counted(users, 'synthetic user')}`);
   return generateRatings(users, data.ratingsPerUser, seed);
 }

@@ -26,6 +26,8 @@ const idsField = z
   .default('auto')
   .describe("Whether the file names the data's users, or nodes of its own that the seed places on peers");
 
+export const DEFAULT_SYNTHETIC_USERS = 1000;
+
 export const dataSchema = z.strictObject({
   source: path
     .default('synthetic')

@@ -1,6 +1,7 @@
 import { InputError } from '../foundation/input-error.js';
 import { type Fingerprint, fingerprintOf } from '../host/plugins/fingerprint.js';
 import { type Backend, loadRegistry } from '../run/job.js';
+import { fitting, roomHere } from '../run/memory.js';
 import { resolveExperiment } from '../scenario/resolve.js';
 import { pluginsOf, type SharedOptions } from './options.js';
 
@@ -21,11 +22,12 @@ export async function withBackend<T>(options: SharedOptions, task: (backend: Bac
     on === 'local'
       ? (await import('../backends/pods/run-locally.js')).runLocally
       : (await import('../backends/sim/simulate.js')).simulate;
+  const room = roomHere(on, code.pluginValues.length === 0);
   let traced: Promise<Fingerprint> | undefined;
   return task({
     registry,
-    resolve: async (document) => resolveExperiment(document, registry),
-    run: (job, listener) => run({ ...job, ...code }, listener),
+    resolve: (document) => fitting(resolveExperiment(document, registry), room),
+    run: (job, listener) => run({ ...job, ...code, room }, listener),
     async fingerprint() {
       traced ??= fingerprintOf(code.plugins);
       return (await traced)();

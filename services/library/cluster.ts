@@ -1,12 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Release } from '../backends/pods/launch/release.js';
+import { sizeOf } from '../data/expected-size.js';
 import { readInputs } from '../data/read-inputs.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
 import { Registry } from '../host/plugins/registry.js';
 import { ApiClient } from '../orchestrator/api-client.js';
-import { isOver } from '../orchestrator/run-record.js';
+import { isOver, type RunRecord } from '../orchestrator/run-record.js';
 import { folderSink } from '../run/export/files.js';
 import type { Backend, JobListener, JobOutcome } from '../run/job.js';
+import { checkMemory, fitting } from '../run/memory.js';
 import type { ReleaseOptions, SharedOptions } from './options.js';
 
 /** Says which release it is, since the kubeconfig decides much of that. */
@@ -50,20 +52,35 @@ export async function withCluster<T>(options: SharedOptions, task: (backend: Bac
   return withOrchestrator(openRelease(options, options.onNotice), (client) =>
     task({
       registry: new Registry(),
-      resolve: (document) => client.resolve(document),
+      resolve: async (document) => fitting(await client.resolve(document), await client.room()),
       fingerprint: () => client.fingerprint(),
-      async run({ experiment, exportFolder }, listener) {
-        const inputs = await readInputs(experiment, listener.onNotice);
-        // Lets a Ctrl-C from while the data was read be heard.
-        await nextTurn();
-        if (listener.signal?.aborted) throw new Error('stopped before anything was submitted');
-        const { id } = await client.submit({ experiment, inputs }, { exports: exportFolder !== undefined });
+      async run(job, listener) {
+        const earlier = (await client.list()).findLast((run) => job.ticket && run.ticket === job.ticket);
+        const isAlive = earlier !== undefined && (!isOver(earlier) || earlier.state === 'complete');
+        const isUsable = isAlive && (earlier.exports || job.exportFolder === undefined);
+        const { id } = isUsable ? earlier : await submit(client, job, listener);
         const ahead = (await client.list())
           .filter((run) => run.kind !== 'demo' && !isOver(run))
           .findIndex((run) => run.id === id);
-        listener.onNotice?.(`submitted run ${id}${ahead > 0 ? `, behind ${ahead} more` : ''}`);
-        return bringHome(client, id, { wait: true, exportFolder }, listener);
+        listener.onNotice?.(
+          `${isUsable ? 'attached to' : 'submitted'} run ${id}${ahead > 0 ? `, behind ${ahead} more` : ''}`,
+        );
+        return bringHome(client, id, { wait: true, exportFolder: job.exportFolder }, listener);
       },
     }),
   );
+}
+
+async function submit(
+  client: ApiClient,
+  job: Parameters<Backend['run']>[0],
+  listener: JobListener,
+): Promise<RunRecord> {
+  const { experiment, ticket, exportFolder } = job;
+  const inputs = await readInputs(experiment, listener.onNotice);
+  checkMemory(experiment, sizeOf(inputs.dataset), await client.room());
+  // Lets a Ctrl-C from while the data was read be heard.
+  await nextTurn();
+  if (listener.signal?.aborted) throw new Error('stopped before anything was submitted');
+  return client.submit({ experiment, inputs }, { ticket, exports: exportFolder !== undefined });
 }

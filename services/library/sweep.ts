@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { DataSize } from '../data/expected-size.js';
 import { InputError } from '../foundation/input-error.js';
 import { groupResults } from '../report/groups.js';
 import { identicalPoints } from '../report/identical-points.js';
@@ -9,6 +10,7 @@ import { jsonText, saveNewFile } from '../report/output-folder.js';
 import { type PointSummary, summarise } from '../report/summary.js';
 import { exportingTo } from '../run/export/files.js';
 import type { Backend } from '../run/job.js';
+import { simulationsThatFit } from '../run/memory.js';
 import { FORMAT_VERSION, type Result, type Status } from '../run/result.js';
 import { executeSweep, MemoryStore, type SweepStore } from '../sweep/execute.js';
 import { ignoredSettings } from '../sweep/ignored-settings.js';
@@ -33,7 +35,7 @@ export interface SweepOptions extends SharedOptions {
   readonly out?: string | true;
   /** Whether each run writes an export, into a folder of its own in `exports/` of `out`. */
   readonly export?: boolean;
-  /** How many simulated runs go at once; by default, one per core. */
+  /** How many simulated runs go at once; by default, one per core, or as many as fit in memory. */
   readonly jobs?: number;
   /** Plug-in values cannot be compared, so a folder made with them resumes only under the same label as before. */
   readonly pluginVersion?: string;
@@ -79,7 +81,7 @@ export async function sweep(experiment: ExperimentSource | Draft, options: Sweep
   return withBackend(options, async (backend) => {
     const document = { ...draft.document, sweep: draft.document.sweep ?? {} };
     const plan = await draft.check(() => planSweep(document, (point) => draft.resolve(point, backend), draft.setKeys));
-    const manifest = await manifestOf(
+    const { manifest, sizes } = await manifestOf(
       plan,
       { on, plugins: await backend.fingerprint(), values: labelOfValues(options) },
       tellOnce,
@@ -87,7 +89,7 @@ export async function sweep(experiment: ExperimentSource | Draft, options: Sweep
     );
     const isKept = out !== undefined && !options.signal?.aborted;
     const store = isKept ? await SweepFolder.open(path, plan, manifest) : new MemoryStore();
-    const unfinished = await makeRuns({ plan, manifest, store, backend }, { ...options, onNotice: tellOnce });
+    const unfinished = await makeRuns({ plan, manifest, sizes, store, backend }, { ...options, onNotice: tellOnce });
     const results = await store.finished();
     const groups = groupResults(results);
     const wasStopped = options.signal?.aborted || unfinished.some(({ status }) => status === 'interrupted');
@@ -112,18 +114,20 @@ function labelOfValues(options: SweepOptions): string | undefined {
 interface Campaign {
   readonly plan: Plan;
   readonly manifest: Manifest;
+  readonly sizes: readonly DataSize[];
   readonly store: SweepStore;
   readonly backend: Backend;
 }
 
 /** Gives the runs that did not complete. */
-async function makeRuns({ plan, manifest, store, backend }: Campaign, options: SweepOptions): Promise<Result[]> {
+async function makeRuns({ plan, manifest, sizes, store, backend }: Campaign, options: SweepOptions): Promise<Result[]> {
   // Real processes compete for the same cores and clock, a release takes one run at a time, and values share a thread.
   const isParallel = (options.on ?? 'sim') === 'sim' && pluginsOf(options).pluginValues.length === 0;
+  const fit = simulationsThatFit(sizes.map((size, index) => ({ experiment: plan.runs[index].experiment, size })));
   const progress = {
     planned: plan.runs.length,
     finished: plan.runs.filter((_, index) => store.isFinished(index)).length,
-    jobs: isParallel ? (options.jobs ?? availableParallelism()) : 1,
+    jobs: isParallel ? (options.jobs ?? Math.min(availableParallelism(), fit)) : 1,
     folder: store.path,
   };
   const unfinished: Result[] = [];
@@ -140,11 +144,12 @@ async function makeRuns({ plan, manifest, store, backend }: Campaign, options: S
     signal: options.signal,
     async run(index, signal) {
       const { experiment } = plan.runs[index];
+      const ticket = options.on === 'cluster' ? await store.ticketFor?.(index) : undefined;
       const { result } = await exportingTo(
         options.export ? await store.freeExportFolder?.(index) : undefined,
         (exportFolder) =>
           listening(experiment, { ...options, signal }, (listener) =>
-            backend.run({ experiment, exportFolder }, listener),
+            backend.run({ experiment, exportFolder, ticket }, listener),
           ),
       );
       if (result.data && result.data.digest !== manifest.runs[index].ratings)

@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../foundation/input-error.js';
 import type { ExportPage } from '../run/export/files.js';
 import type { JobListener } from '../run/job.js';
 import { assembleResult, closingEntry, type Entry } from '../run/journal.js';
+import type { Room } from '../run/memory.js';
 import type { Recommendations, RecommendRequest } from '../run/recommend.js';
 import type { Result } from '../run/result.js';
 import type { Experiment } from '../scenario/schema.js';
@@ -44,6 +45,10 @@ export class ApiClient {
 
   resolve(document: unknown): Promise<Experiment> {
     return this.call('POST', 'resolve', { body: JSON.stringify(document), isQuick: true });
+  }
+
+  room(): Promise<Room> {
+    return this.call('GET', 'room', { isQuick: true });
   }
 
   fingerprint(): Promise<string[]> {

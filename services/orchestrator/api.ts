@@ -40,6 +40,8 @@ async function answer(
     case 'GET fingerprint':
       if (fault) throw new InputError(fault);
       return fingerprint;
+    case 'GET room':
+      return executor.room;
     case 'GET runs':
       return archive.list();
     case 'PUT runs ID': {

@@ -1,12 +1,15 @@
 import type { Logger } from 'pino';
 import type { Pods } from '../backends/pods/fleet/membership.js';
 import { NatsFleet } from '../backends/pods/fleet/nats-fleet.js';
+import { sizeOf } from '../data/expected-size.js';
 import type { Inputs } from '../data/inputs.js';
 import { digestOf } from '../foundation/digest.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
+import { machineBytes } from '../foundation/memory.js';
 import type { Guard } from '../host/plugins/guard.js';
 import type { Registry } from '../host/plugins/registry.js';
 import { closingEntry, type Entry, endingOf, openingEntry } from '../run/journal.js';
+import { checkMemory, type Room } from '../run/memory.js';
 import { type Recommendations, type RecommendRequest, recommend } from '../run/recommend.js';
 import { Run } from '../run/run.js';
 import { protocolsOf } from '../scenario/roles.js';
@@ -46,6 +49,10 @@ export class RunExecutor {
   /** The run that is going, if any. */
   get playing(): RunRecord | undefined {
     return this.current && !isOver(this.current.record) ? this.current.record : undefined;
+  }
+
+  get room(): Room {
+    return { on: 'cluster', orchestrator: machineBytes(), pod: this.pods.directory.leastMemoryBytes };
   }
 
   /** Plays a run to its end, whatever that is, from where its journal stops. */
@@ -138,6 +145,7 @@ export class RunExecutor {
     for (const entry of journal) metrics.record(entry);
     if (!wasLoaded) {
       // The release may have been upgraded while the run was queued.
+      checkMemory(experiment, sizeOf(inputs.dataset), this.room);
       await archive.store.saveRecord(Object.assign(record, { setting }));
       const { formatVersion, environment } = openingEntry(experiment, 'cluster').summary ?? {};
       await keep({ summary: { formatVersion, experiment, environment } });

@@ -21,11 +21,17 @@ const QUALITY: [Figure, Gauge][] = [
   ['mae', gauge('mae', 'Mean absolute error of the predictions')],
   ['rmse', gauge('rmse', 'Root mean squared error of the predictions')],
   ['globalMae', gauge('global_mae', 'MAE of the exact top k, over the same peers')],
+  ['biasMae', gauge('bias_mae', 'MAE of the overall mean plus item and user offsets, over the same peers')],
   ['userMeanMae', gauge('user_mean_mae', "MAE of each user's own mean, over the same peers")],
-  ['recall', gauge('recall', "Share of a peer's true top k that it has as neighbours")],
-  ['precision', gauge('precision', "Share of a peer's neighbours that are in its true top k")],
+  ['recall', gauge('recall', "Neighbour recall: the share of a peer's true top k that it has as neighbours")],
+  ['precision', gauge('precision', "Neighbour precision: the share of a peer's neighbours that are in its true top k")],
   ['coverage', gauge('coverage', 'Share of predictions with evidence from another peer')],
   ['deadNeighbours', gauge('dead_neighbours', "Share of a peer's neighbours that are offline")],
+];
+const RANKING: [Figure, Gauge][] = [
+  ['ndcgAtN', gauge('ndcg', "nDCG of the peers' lists")],
+  ['globalNdcg', gauge('global_ndcg', 'nDCG of the same ranker on the exact neighbours')],
+  ['popularNdcg', gauge('popular_ndcg', 'nDCG of a list of the most-liked items')],
 ];
 const EVERY_ROUND: [Figure, Gauge][] = [
   ['round', gauge('round', 'The last round that finished')],
@@ -47,6 +53,9 @@ const bytes = counter('message_bytes', 'Encoded bytes of the peer-to-peer messag
 const dropped = counter('messages_dropped', 'Peer-to-peer messages dropped', 'reason');
 const protocolEvents = counter('protocol_events', 'What a protocol counts by name', 'name');
 const podKills = counter('pod_kills', 'Peer pods that died, planned or not');
+const podReturns = counter('pod_returns', 'Peer pods whose peers came back');
+const restarts = counter('incidents', 'Restarts and outages of NATS or the orchestrator that the run went on through');
+const began = gauge('run_start_time_seconds', 'When the run began, in Unix time');
 
 /** Oldest first. */
 const exposed = new Map<string, RunMetrics>();
@@ -67,7 +76,8 @@ export class RunMetrics {
     }
     exposed.set(run, this);
     // A counter that first appears above 0 shows no increase.
-    for (const total of [podKills, ...TOTALS.map(([, metric]) => metric)]) total.inc(this.labels(total), 0);
+    for (const total of [podKills, podReturns, restarts, ...TOTALS.map(([, metric]) => metric)])
+      total.inc(this.labels(total), 0);
     for (const reason of DROP_REASONS) dropped.inc(this.labels(dropped, { reason }), 0);
     for (const { name: type } of catalogueOf(protocols).kinds) {
       for (const total of [messages, bytes]) total.inc(this.labels(total, { type }), 0);
@@ -76,7 +86,7 @@ export class RunMetrics {
     overloaded.set(this.labels(overloaded), 0);
   }
 
-  record({ summary, round, events = [] }: Entry): void {
+  record({ summary, round, events = [], incidents = [] }: Entry): void {
     const { run, experiment } = this;
     if (summary?.data) {
       const described = {
@@ -87,9 +97,20 @@ export class RunMetrics {
       info.set(this.labels(info, described), 1);
     }
     if (summary?.testbed?.overloaded) overloaded.set({ run }, 1);
-    for (const { kind, pods } of events) if (kind === 'pod-kill') podKills.inc({ run }, pods.length);
+    if (summary?.environment) began.set(this.labels(began), Date.parse(summary.environment.startedAt) / 1000);
+    for (const { kind, pods } of events) {
+      if (kind === 'pod-kill') podKills.inc({ run }, pods.length);
+      if (kind === 'pod-return') podReturns.inc({ run }, pods.length);
+    }
+    restarts.inc({ run }, incidents.length);
     if (round === undefined) return;
-    for (const [figure, metric] of round.evaluatedPeers === null ? EVERY_ROUND : [...EVERY_ROUND, ...QUALITY]) {
+    // A figure that this round did not measure keeps its last value.
+    const measured = [
+      EVERY_ROUND,
+      round.evaluatedPeers === null ? [] : QUALITY,
+      round.rankedPeers === null ? [] : RANKING,
+    ];
+    for (const [figure, metric] of measured.flat()) {
       const value = round[figure];
       if (value === null) metric.remove({ run });
       else metric.set(this.labels(metric), value);

@@ -4,6 +4,7 @@ import { type Clock, sleep } from '../foundation/clock.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
 import { Mutex } from '../foundation/mutex.js';
 import { closingEntry, openingEntry } from '../run/journal.js';
+import { fitting } from '../run/memory.js';
 import { resolveExperiment } from '../scenario/resolve.js';
 import type { Experiment } from '../scenario/schema.js';
 import type { Archive } from './archive.js';
@@ -136,7 +137,10 @@ export class Scheduler {
     await this.forgetAllButLast('demo');
     const record = { ...recordFor(`demo-${newRunId()}`, 'demo', experiment), state: 'running' as RunRecord['state'] };
     await this.archive.add(record, openingEntry(experiment, 'cluster'));
-    const playing = this.executor.play(record, async () => ({ experiment, inputs: await readInputs(experiment) }));
+    const playing = this.executor.play(record, async () => ({
+      experiment,
+      inputs: await readInputs(await fitting(experiment, this.executor.room)),
+    }));
     if (this.pending().length > 0) this.executor.stop('a submitted run took over');
     await playing;
     if (record.state === 'failed') this.notBeforeMs = this.settings.clock.nowMs() + RETRY_MS;

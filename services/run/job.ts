@@ -1,3 +1,4 @@
+import { sizeOf } from '../data/expected-size.js';
 import type { Inputs } from '../data/inputs.js';
 import { readInputs } from '../data/read-inputs.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
@@ -6,6 +7,7 @@ import type { Plugin } from '../protocols/plugin.js';
 import type { Experiment } from '../scenario/schema.js';
 import { folderSink } from './export/files.js';
 import { assembleResult, closingEntry, type Entry, endingOf, openingEntry } from './journal.js';
+import { checkMemory, type Room } from './memory.js';
 import { askersOf, type Recommendations, type RecommendRequest, recommend } from './recommend.js';
 import type { BackendName, Result } from './result.js';
 import { Run, type RunContext } from './run.js';
@@ -17,6 +19,10 @@ export interface Job {
   readonly plugins: readonly string[];
   /** Plug-ins that live in the caller's thread, and cannot leave it. */
   readonly pluginValues?: readonly Plugin[];
+  /** The memory that it must fit into. */
+  readonly room: Room;
+  /** A release that already has a live or complete run with this ticket gives that one, and starts no other. */
+  readonly ticket?: string;
   /** What to ask the peers once the rounds are over. */
   readonly request?: RecommendRequest;
   /** An empty folder for the export, if one is wanted. */
@@ -45,9 +51,9 @@ export type JobRunner = (job: Job, listener?: JobListener) => Promise<JobOutcome
 export interface Backend {
   /** What is known of them in this process: for a release, only the built-ins. */
   readonly registry: Registry;
-  /** Fills in a document's defaults, or throws an `InputError`. A release has its own pod count. */
+  /** Fills in a document's defaults, or throws an `InputError`, also if it cannot fit in memory. A release has its own pod count. */
   resolve(document: unknown): Promise<Experiment>;
-  run(job: Omit<Job, 'plugins' | 'pluginValues'>, listener: JobListener): Promise<JobOutcome>;
+  run(job: Omit<Job, 'plugins' | 'pluginValues' | 'room'>, listener: JobListener): Promise<JobOutcome>;
   /** Names the plug-in code that a run would load now. */
   fingerprint(): Promise<string[]>;
 }
@@ -59,7 +65,10 @@ export interface PreparedJob extends Job {
   readonly startedMs: number;
 }
 
-export async function loadRegistry({ plugins, pluginValues = [] }: Omit<Job, 'experiment'>): Promise<Registry> {
+export async function loadRegistry({
+  plugins,
+  pluginValues = [],
+}: Pick<Job, 'plugins' | 'pluginValues'>): Promise<Registry> {
   const registry = await Registry.load(plugins);
   try {
     for (const plugin of pluginValues.flat()) registry.addPlugin(plugin);
@@ -73,6 +82,7 @@ export async function prepareJob(job: Job, onNotice?: (line: string) => void): P
   const startedMs = performance.now();
   const registry = await loadRegistry(job);
   const inputs = await readInputs(job.experiment, onNotice);
+  checkMemory(job.experiment, sizeOf(inputs.dataset), job.room);
   if (job.request) askersOf(inputs.dataset, job.request);
   return { ...job, registry, inputs, startedMs };
 }
@@ -108,7 +118,7 @@ export async function keepJournal(
     record(closingEntry('complete', null));
   } catch (error) {
     if (error instanceof InputError && !entries.some(({ round }) => round)) throw error;
-    record(error instanceof InputError ? closingEntry('failed', error.message) : endingOf(error, signal));
+    record(endingOf(error, signal));
   }
   return { result: assembleResult(entries), recommendations };
 }

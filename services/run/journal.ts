@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { NO_BREAKDOWN, NO_REFERENCE } from '../evaluation/quality.js';
-import { messageOf, stackOf } from '../foundation/input-error.js';
+import { InputError, messageOf, stackOf } from '../foundation/input-error.js';
 import { packageVersion } from '../foundation/package.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import type { Experiment } from '../scenario/schema.js';
@@ -36,6 +36,7 @@ export function openingEntry(experiment: Experiment, on: BackendName): Entry {
       startedAt: new Date().toISOString(),
     },
     data: null,
+    memoryEstimate: null,
     reference: NO_REFERENCE,
     breakdown: NO_BREAKDOWN,
     testbed: { overloaded: false, warnings: [] },
@@ -74,5 +75,10 @@ export function endingOf(error: unknown, signal: AbortSignal | undefined): Entry
   if (signal?.aborted)
     return closingEntry('interrupted', typeof signal.reason === 'string' ? signal.reason : 'stopped by the user');
   // A plain Error is the testbed's own account of what happened; any other is a bug, and needs its stack.
-  return closingEntry('failed', error instanceof Error && error.name === 'Error' ? messageOf(error) : stackOf(error));
+  return closingEntry(
+    'failed',
+    error instanceof InputError || (error instanceof Error && error.name === 'Error')
+      ? messageOf(error)
+      : stackOf(error),
+  );
 }

@@ -69,6 +69,12 @@ export interface Incident {
   text: string;
 }
 
+/** The peak resident memory that was expected of the simulator or orchestrator, and of each peer pod. */
+export interface MemoryEstimate {
+  mainMib: number;
+  podMib: number | null;
+}
+
 /** From, to, and the similarity of the two. */
 export type OverlayLink = [number, number, number];
 
@@ -117,6 +123,8 @@ export interface Result {
   breakdown: Breakdown;
   events: RecordedEvent[];
   incidents: Incident[];
+  /** Null in format 1, and if the run ended before its data was loaded. */
+  memoryEstimate: MemoryEstimate | null;
   /** Whether the machines, and not the experiment, may have shaped the numbers. */
   testbed: { overloaded: boolean; warnings: string[] };
   timing: { totalSeconds: number; protocolSeconds: number; evaluationSeconds: number };

@@ -1,4 +1,6 @@
+import { sizeOf } from '../data/expected-size.js';
 import type { Inputs } from '../data/inputs.js';
+import { SLOW_FROM_USERS } from '../data/limits.js';
 import { breakdownOf } from '../evaluation/breakdown.js';
 import { type Evaluation, Evaluator, type Pace } from '../evaluation/evaluator.js';
 import { NOT_EVALUATED } from '../evaluation/quality.js';
@@ -22,6 +24,7 @@ import type { ExportSink } from './export/files.js';
 import { exportRun } from './export/tables.js';
 import { answerPages, type Deployment, type Fleet } from './fleet.js';
 import { type Entry, foldSummary } from './journal.js';
+import { estimateFor } from './memory.js';
 import { ownAnswerNotices } from './notices.js';
 import { pacedBy } from './pace.js';
 import { Presence } from './presence.js';
@@ -83,6 +86,7 @@ export class Run {
     const context = { ...given, experiment: { ...given.experiment, similarity } };
     this.context = context;
     const { experiment, inputs, fleet, registry, guard, signal, notify, record } = context;
+    this.announce('building the overlay');
     this.recommender = registry.recommender({ ...experiment, scale: inputs.dataset.scale });
     this.pace = pacedBy(guard, signal, notify);
     const thresholds = protocolsOf(experiment).map((it) => thresholdOf(registry.get('protocol', it.name), it));
@@ -122,17 +126,34 @@ export class Run {
   }
 
   private async prepare(): Promise<NonNullable<Result['topology']>> {
-    const { experiment, inputs, fleet, record } = this.context;
+    const { experiment, inputs, fleet, on, record } = this.context;
+    const memoryEstimate = estimateFor(experiment, sizeOf(inputs.dataset), on);
     const links = this.deployment.residents.map((resident) => resident.links);
     const before = await this.picture(links);
     const topology = { ...describeDegrees(links), before, after: null };
     await record({
-      summary: { experiment, data: describeData(inputs.dataset, experiment), notices: [...inputs.notices], topology },
+      summary: {
+        experiment,
+        data: describeData(inputs.dataset, experiment),
+        notices: [...inputs.notices],
+        topology,
+        memoryEstimate,
+      },
     });
+    const { mainMib, podMib } = memoryEstimate;
+    this.announce(
+      `loading the peers; the run will need about ${mainMib} MiB${podMib ? `, and ${podMib} MiB a pod` : ''}`,
+    );
     await fleet.load(this.deployment);
+    this.announce('working out the yardsticks');
     const reference = await this.timed('evaluationSeconds', () => this.evaluator.reference());
     await record({ summary: { reference, timing: this.timing() } });
+    this.announce('playing round 1');
     return topology;
+  }
+
+  private announce(step: string): void {
+    if (this.context.inputs.dataset.train.length >= SLOW_FROM_USERS) this.context.notify?.(step);
   }
 
   private async resume({ entries, probes }: History): Promise<NonNullable<Result['topology']>> {

@@ -10,7 +10,7 @@ export function upgradeResult(stored: Result): Result {
   const round = (figures: Round): Round => filled(figures, { ...NOT_EVALUATED, counters: {} });
   const relevantRating = experiment.evaluation.relevantRating ?? null;
   return {
-    ...filled(stored, { notices: [], incidents: [], breakdown: NO_BREAKDOWN }),
+    ...filled(stored, { notices: [], incidents: [], memoryEstimate: null, breakdown: NO_BREAKDOWN }),
     data: data && filled(data, { scale: null, feedback: 'ratings', relevantRating }),
     reference: filled(reference, NO_REFERENCE),
     rounds: rounds.map(round),

@@ -2,11 +2,16 @@ import pMap from 'p-map';
 import type { Result } from '../run/result.js';
 import type { Plan, PlannedRun } from './plan.js';
 
+/** On real pods, a run is made up to this often, until no pod dies unasked. */
+const MAX_ATTEMPTS = 3;
+
 /** Where a sweep keeps its results, by their place in its plan. */
 export interface SweepStore {
   /** Its folder, if it has one. */
   readonly path: string | null;
   isFinished(index: number): boolean;
+  /** Names the run's present attempt, by which a release knows it again after the sweep has been stopped. */
+  ticketFor?(index: number): Promise<string>;
   save(index: number, result: Result): Promise<void>;
   hasExport?(index: number): boolean;
   /** Where a run's export goes, rid of any that an attempt without a result has left. */
@@ -42,6 +47,14 @@ export interface Execution {
   onResult(result: Result, run: PlannedRun): void;
 }
 
+/** A complete run that lost pods which the experiment did not kill cannot be compared with the others. */
+function asSpoilt(result: Result): Result | undefined {
+  const death = result.events.find(({ kind, planned }) => kind === 'pod-kill' && !planned);
+  if (result.status !== 'complete' || death === undefined) return undefined;
+  const error = `in round ${death.round}, pod ${death.pods[0]} ${death.cause}, which the experiment did not plan`;
+  return { ...result, status: 'failed', error };
+}
+
 /** Makes the runs that the store lacks. One that fails leaves the others going; one that is stopped ends the sweep. */
 export async function executeSweep(
   plan: Plan,
@@ -50,13 +63,16 @@ export async function executeSweep(
 ): Promise<void> {
   const halt = new AbortController();
   const pending = [...plan.runs.keys()].filter((index) => !store.isFinished(index));
-  const make = async (index: number): Promise<void> => {
+  const make = async (index: number, attempt = 1): Promise<void> => {
     const stop = AbortSignal.any([halt.signal, ...(signal ? [signal] : [])]);
     if (stop.aborted) return;
-    const result = await run(index, stop);
+    const outcome = await run(index, stop);
+    const spoilt = asSpoilt(outcome);
+    const result = spoilt ?? outcome;
     if (result.status === 'interrupted') halt.abort();
     await store.save(index, result);
     onResult(result, plan.runs[index]);
+    if (spoilt && attempt < MAX_ATTEMPTS) await make(index, attempt + 1);
   };
   // A fault stops the other runs too, and is thrown only once they have ended.
   const faults: unknown[] = [];

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
+import { type DataSize, sizeOf } from '../data/expected-size.js';
 import { readInputs } from '../data/read-inputs.js';
 import { inputsKey } from '../data/settings.js';
 import { digestOf } from '../foundation/digest.js';
@@ -23,15 +24,16 @@ export type Manifest = z.output<typeof manifestSchema>;
 
 /**
  * Reads each run's inputs, so a bad file is refused, and a download made once, before anything starts. It is cut short
- * if the signal aborts.
+ * if the signal aborts. It also gives the size of each run's data.
  */
 export async function manifestOf(
   plan: Plan,
   setup: Pick<Manifest, 'on' | 'plugins' | 'values'>,
   notify: (line: string) => void,
   signal?: AbortSignal,
-): Promise<Manifest> {
-  const digests = new Map<string, { ratings: string; files: string }>();
+): Promise<{ manifest: Manifest; sizes: DataSize[] }> {
+  const digests = new Map<string, { ratings: string; files: string; size: DataSize }>();
+  const sizes: DataSize[] = [];
   const runs: Manifest['runs'] = [];
   for (const { experiment } of plan.runs) {
     await nextTurn();
@@ -40,12 +42,14 @@ export async function manifestOf(
     let digest = digests.get(key);
     if (digest === undefined) {
       const { dataset, edges, trace } = await readInputs(experiment, notify);
-      digest = { ratings: dataset.digest, files: digestOf(JSON.stringify([edges, trace])) };
+      digest = { ratings: dataset.digest, files: digestOf(JSON.stringify([edges, trace])), size: sizeOf(dataset) };
       digests.set(key, digest);
     }
-    runs.push({ settings: digestOf(JSON.stringify(experiment)), ...digest });
+    const { size, ...hashes } = digest;
+    sizes.push(size);
+    runs.push({ settings: digestOf(JSON.stringify(experiment)), ...hashes });
   }
-  return { name: plan.name, kindred: packageVersion(), ...setup, runs };
+  return { manifest: { name: plan.name, kindred: packageVersion(), ...setup, runs }, sizes };
 }
 
 export function codeOf({ on }: Manifest): string {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -58,6 +59,17 @@ export class SweepFolder implements SweepStore {
     return folder;
   }
 
+  async ticketFor(index: number): Promise<string> {
+    const file = this.ticketFileOf(index);
+    await mkdir(dirname(file), { recursive: true });
+    await saveNewFile(file, randomUUID());
+    return readFile(file, 'utf8');
+  }
+
+  private ticketFileOf(index: number): string {
+    return this.fileOf(index, 'unfinished', '.ticket');
+  }
+
   private fileOf(index: number, subfolder = RUNS_FOLDER, suffix = '.json'): string {
     const { label, experiment } = this.plan.runs[index];
     const number = `${index + 1}`.padStart(`${MAX_RUNS}`.length, '0');
@@ -70,5 +82,7 @@ export class SweepFolder implements SweepStore {
     const file = result.status === 'complete' ? this.fileOf(index) : this.fileOf(index, 'unfinished', attempt);
     await mkdir(dirname(file), { recursive: true });
     await saveNewFile(file, jsonText(result));
+    // A release goes on with a run that was only stopped here.
+    if (result.status !== 'interrupted') await rm(this.ticketFileOf(index), { force: true });
   }
 }

@@ -61,7 +61,7 @@ describe('values', () => {
   it('hands the experiment to the demo, with large integers intact', () => {
     const { data } = render({ experiment: { seed: 4000000000 } }).find('ConfigMap', 'orchestrator');
     expect(data['experiment.json']).toContain('"seed":4000000000');
-    expect(JSON.parse(data['experiment.json'])).toMatchObject({ rounds: 60, roundSeconds: 2 });
+    expect(JSON.parse(data['experiment.json'])).toMatchObject({ rounds: 100_000, roundSeconds: 2 });
   });
 
   it('names the demo only when it is on', () => {
@@ -268,6 +268,17 @@ describe('dashboards', () => {
   it("include Grafana's home page", () => {
     const paths = Object.keys(data).map((file) => `/etc/kindred/dashboards/${file}`);
     expect(paths).toContain(defaults.env('grafana').GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH);
+  });
+
+  it('show their link and their marks in plain sight, and mark deaths, returns and the start of a run', () => {
+    for (const { links, annotations } of Object.values<string>(data).map((text) => JSON.parse(text))) {
+      expect(annotations.list.map(({ name }) => name)).toEqual(['Pod kills', 'Pod returns', 'Run starts']);
+      for (const control of [...links, ...annotations.list]) expect(control).not.toHaveProperty('placement');
+    }
+  });
+
+  it('are served without gzip, through which Grafana leaks memory', () => {
+    expect(defaults.env('grafana').GF_SERVER_ENABLE_GZIP).toBe('false');
   });
 
   it('confine every metric in every query to one release', () => {

@@ -9,20 +9,20 @@ import { expectAgreement, simulated, total } from '../support/agreement.js';
 import { scratch } from '../support/cli.js';
 import {
   CHART,
-  command,
   createNamespace,
+  deleteNamespace,
   eventually,
   helm,
   kubectl,
   namespace,
   releaseNamed,
   resultOf,
+  SIGNAL_COMMAND,
+  signal,
 } from '../support/cluster.js';
 import { u1 } from '../support/movielens.js';
 
 const PLUGIN = packagePath('deploy', 'plugins', 'introductions.mjs');
-/** Takes SIGNAL POD --namespace NAME. A container's first process ignores SIGSTOP sent from inside. */
-const SIGNAL_COMMAND = process.env.KINDRED_TEST_SIGNAL?.split(' ');
 const FULL_SIZE = { data: u1 ?? { source: 'synthetic' } };
 const SMALL = { 'data.users': 200, rounds: 10 };
 /** Slow enough for a test to act while it runs. */
@@ -54,7 +54,7 @@ beforeAll(async () => {
   await createNamespace();
   await deployMain(8);
 });
-afterAll(() => kubectl('delete', 'namespace', namespace, '--wait=false'));
+afterAll(deleteNamespace);
 
 describe('a release in a restricted namespace', () => {
   it('shows a demo in Prometheus, and goes back to it after helm test', async () => {
@@ -123,7 +123,8 @@ describe('a release in a restricted namespace', () => {
     const text = readdirSync(folder).map((file) => readFileSync(join(folder, file), 'utf8'));
     const expressions = [...text.join().matchAll(/"expr": (".*"),?$/gm)].map(([, quoted]) => JSON.parse(quoted));
     expect(expressions.length).toBeGreaterThan(30);
-    for (const expression of expressions) {
+    // The paper's protocol has no counters of its own.
+    for (const expression of expressions.filter((each) => !each.includes('protocol_events'))) {
       const series = await query(
         expression.replace(/\$(\w+)/g, (_, name) => variables[name]),
         startedMs,
@@ -159,37 +160,27 @@ describe('faults', () => {
   });
 
   it.runIf(SIGNAL_COMMAND)('finishes a run in which a peer process freezes, and fences it when it thaws', async () => {
-    const signal = (name) => command(...SIGNAL_COMMAND, name, 'kindred-peer-2', '--namespace', namespace);
     const health = `http://${await release.forward('kindred-peer-2', 9100)}/healthz`;
     expect((await fetch(health)).status).toBe(200);
     const running = await startPaced({ 'churn.downtimeRounds': 4 });
-    await signal('SIGSTOP');
+    await signal('SIGSTOP', 'kindred-peer-2');
     await expect(fetch(health, { signal: AbortSignal.timeout(3000) })).rejects.toThrow(/timeout/);
     await running.said(/unplanned pod-kill/);
-    await signal('SIGCONT');
+    await signal('SIGCONT', 'kindred-peer-2');
     const result = await resultOf(running);
     expect([result.status, ...kinds(result)]).toEqual(['complete', 'unplanned pod-kill', 'unplanned pod-return']);
     expect(result.final).toMatchObject({ online: 120, ledger: { complete: true, dropped: 0 } });
   });
 
-  it('goes on through a restart of NATS', async () => {
-    const running = await startPaced();
-    await kubectl('delete', 'pod', 'kindred-nats-0', '--grace-period=0', '--force');
-    const result = await resultOf(running);
-    expect([result.status, result.rounds.length]).toEqual(['complete', PACED.rounds]);
-    await expectEarlierKept();
-  });
-
-  it('keeps the rounds of a run whose orchestrator is killed, and then starts the queued one', async () => {
+  it('keeps its runs and its queue when NATS and the orchestrator are both replaced', async () => {
     const running = await startPaced({ rounds: 500 });
+    const [, id] = await running.said(/submitted run ([\w-]+)/);
     const queued = release.start(SMALL);
     await queued.said(/behind 1 more/);
-    if (SIGNAL_COMMAND) await command(...SIGNAL_COMMAND, 'SIGKILL', 'kindred-orchestrator-0', '--namespace', namespace);
-    else await kubectl('delete', 'pod', 'kindred-orchestrator-0');
-    const result = await resultOf(running);
-    expect(result).toMatchObject({ code: 1, status: 'interrupted', error: expect.stringContaining('orchestrator') });
-    expect(result.rounds.length).toBeGreaterThanOrEqual(3);
-    expect((await release.fetch(result.id)).rounds).toEqual(result.rounds);
+    await kubectl('delete', 'pod', 'kindred-nats-0', 'kindred-orchestrator-0');
+    await running.said(/orchestrator restarted[\s\S]*online/);
+    await release.cli('runs', 'stop', id);
+    expect((await release.fetch(id)).rounds).toEqual((await resultOf(running)).rounds);
     expect((await resultOf(queued)).status).toBe('complete');
     await expectEarlierKept();
   });

@@ -3,20 +3,25 @@ import { randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
 import { onTestFinished, vi } from 'vitest';
 import { packagePath } from '../../services/foundation/package.js';
-import { kindred, settings, startKindred } from './cli.js';
+import { settings, startKindred } from './cli.js';
 
 export const CHART = packagePath('helm', 'kindred');
 export const namespace = `kindred-test-${randomBytes(3).toString('hex')}`;
 /** The cluster's own overrides, such as its images. */
 const values = process.env.KINDRED_TEST_VALUES ? ['--values', process.env.KINDRED_TEST_VALUES] : [];
 
-export async function command(program, ...args) {
+/** Takes SIGNAL POD --namespace NAME. A container's first process ignores SIGSTOP sent from inside. */
+export const SIGNAL_COMMAND = process.env.KINDRED_TEST_SIGNAL?.split(' ');
+
+async function command(program, ...args) {
   const { stdout } = await promisify(execFile)(program, args, { maxBuffer: 2 ** 26 });
   return stdout.trim();
 }
 
 export const kubectl = (...args) => command('kubectl', '--namespace', namespace, ...args);
 export const helm = (...args) => command('helm', '--namespace', namespace, ...args);
+export const signal = (name, pod) => command(...SIGNAL_COMMAND, name, pod, '--namespace', namespace);
+export const deleteNamespace = () => kubectl('delete', 'namespace', namespace, '--wait=false');
 export const eventually = (check, seconds = 60) => vi.waitFor(check, { timeout: 1000 * seconds, interval: 500 });
 
 export async function createNamespace() {
@@ -35,14 +40,17 @@ export function releaseNamed(name) {
       child.on('exit', () => reject(new Error(`could not forward to ${target}`)));
     });
   };
-  const cli = (...args) => kindred([...args, ...flags]);
-  const start = (experiment) => startKindred(['run', '--on', 'cluster', '--json', ...settings(experiment), ...flags]);
+  const startCli = (...args) => startKindred([...args, ...flags]);
+  const cli = (...args) => startCli(...args).done;
+  const start = (experiment) => startCli('run', '--on', 'cluster', '--json', ...settings(experiment));
+  const apply = (chart, ...args) => helm('upgrade', '--install', name, chart, ...values, ...args);
   return {
     forward,
     cli,
     start,
-    deploy: (chart, ...args) =>
-      helm('upgrade', '--install', name, chart, '--wait', '--timeout', '5m', ...values, ...args),
+    startCli,
+    apply,
+    deploy: (chart, ...args) => apply(chart, '--wait', '--timeout', '5m', ...args),
     run: (experiment) => resultOf(start(experiment)),
     runs: async () => JSON.parse((await cli('runs', 'list', '--json')).stdout),
     fetch: async (id) => JSON.parse((await cli('runs', 'fetch', id, '--json')).stdout),

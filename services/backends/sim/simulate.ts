@@ -1,5 +1,5 @@
-import { totalmem } from 'node:os';
 import { InputError, stackOf } from '../../foundation/input-error.js';
+import { MIB, machineBytes } from '../../foundation/memory.js';
 import { startThread } from '../../foundation/thread.js';
 import { guardWithin } from '../../host/plugins/guard.js';
 import { restlessness } from '../../run/fleet.js';
@@ -10,6 +10,8 @@ import { playHere } from './play-here.js';
 import { createPulse, watchPulse } from './pulse.js';
 import type { WorkerData, WorkerMessage } from './worker.js';
 
+const OUT_OF_MEMORY =
+  'the simulator ran out of memory: lower data.users, or give it more (KINDRED_MEMORY_MIB, --max-old-space-size)';
 const YOUNG_GENERATION_MB = 96;
 
 /** Runs a job in a thread of its own, unless it has plug-in values, whose closures no other thread can see. */
@@ -28,9 +30,8 @@ async function playInWorker(
 ): Promise<Recommendations | undefined> {
   const pulse = createPulse();
   const workerData: WorkerData = { job, pulse };
-  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
   const resourceLimits = {
-    maxOldGenerationSizeMb: (0.75 * memoryBytes) / 2 ** 20,
+    maxOldGenerationSizeMb: (0.75 * machineBytes()) / MIB,
     maxYoungGenerationSizeMb: YOUNG_GENERATION_MB,
   };
   const worker = startThread('backends/sim/worker.js', { workerData, resourceLimits }, onOutput);
@@ -50,7 +51,9 @@ async function playInWorker(
         else if (message.kind === 'failed') fail(message.text);
         else reject(new InputError(message.text));
       });
-      worker.on('error', (error) => fail(stackOf(error)));
+      worker.on('error', (error: NodeJS.ErrnoException) =>
+        fail(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? OUT_OF_MEMORY : stackOf(error)),
+      );
       worker.on('exit', (code) => fail(`the simulator exited early, with code ${code}`));
     });
   } finally {

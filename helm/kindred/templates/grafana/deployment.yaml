@@ -26,6 +26,8 @@ spec:
             - { name: GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH, value: /etc/kindred/dashboards/kindred-runs.json }
             # Updating the bundled Prometheus plug-in on a read-only file system stops it for good.
             - { name: GF_PLUGINS_PREINSTALL_DISABLED, value: "true" }
+            # Grafana 13.2 leaks memory with every compressed response.
+            - { name: GF_SERVER_ENABLE_GZIP, value: "false" }
             # The NetworkPolicy leaves no route to grafana.com.
             - { name: GF_PLUGINS_PUBLIC_KEY_RETRIEVAL_DISABLED, value: "true" }
             - { name: GF_ANALYTICS_REPORTING_ENABLED, value: "false" }

@@ -2,7 +2,6 @@
 import { createServer } from 'node:http';
 import { pino } from 'pino';
 import { collectDefaultMetrics, register } from 'prom-client';
-import { MIB, machineBytes } from '../../../foundation/memory.js';
 import { Bus } from './bus.js';
 
 const METRICS_PORT = 9100;
@@ -19,11 +18,6 @@ export function requiredVariable(name: string): string {
 
 export function pluginPaths(): string[] {
   return (process.env.KINDRED_PLUGINS ?? '').split(',').filter(Boolean);
-}
-
-/** The limit that the chart gives this container, or a local pod's share of the machine. */
-export function memoryLimitBytes(): number {
-  return Number(process.env.KINDRED_MEMORY_MIB) * MIB || machineBytes();
 }
 
 /** A process whose connection is closed for good, as by a changed password, exits so that it is restarted. */

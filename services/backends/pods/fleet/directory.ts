@@ -28,6 +28,12 @@ export class Directory {
     this.tick();
   }
 
+  /** Null while no pod is heard. */
+  get leastMemoryBytes(): number | null {
+    const limits = [...this.listings.keys()].flatMap((pod) => this.alive(pod)?.memoryBytes ?? []);
+    return limits.length > 0 ? Math.min(...limits) : null;
+  }
+
   /** A pod of another build counts as absent. */
   alive(pod: number): Heartbeat | undefined {
     const heartbeat = this.heard(pod);

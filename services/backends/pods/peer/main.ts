@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import { realClock } from '../../../foundation/clock.js';
 import { messageOf } from '../../../foundation/input-error.js';
+import { machineBytes } from '../../../foundation/memory.js';
 import { ordinalOf } from '../../../foundation/pods.js';
 import { guardFor } from '../../../host/plugins/guard.js';
 import { Registry } from '../../../host/plugins/registry.js';
@@ -9,7 +10,7 @@ import { blobsOn } from '../control/blob-store.js';
 import { buildOf } from '../control/build.js';
 import { ControlRpc } from '../control/control-rpc.js';
 import { HEARTBEAT_MS, type Heartbeat } from '../control/messages.js';
-import { connectBus, log, memoryLimitBytes, pluginPaths, requiredVariable, serveMetrics } from '../control/service.js';
+import { connectBus, log, pluginPaths, requiredVariable, serveMetrics } from '../control/service.js';
 import { GrpcLink } from './link.js';
 import { watchMemory } from './memory-watch.js';
 import { serveMesh } from './mesh-server.js';
@@ -37,7 +38,7 @@ const registry = await Registry.load(plugins).catch((error) => {
   console.error(messageOf(error));
   process.exit(1);
 });
-const memoryBytes = memoryLimitBytes();
+const memoryBytes = machineBytes();
 const pod = new Pod({
   self,
   clock: realClock,
