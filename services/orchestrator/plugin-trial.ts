@@ -9,7 +9,7 @@ const LOAD_LIMIT_MS = 30_000;
 type Report = { loading: string } | { fault: string | undefined };
 
 /** Names the first plug-in that cannot be loaded, and why. */
-export async function faultOfPlugins(paths: readonly string[], limitMs = LOAD_LIMIT_MS): Promise<string | undefined> {
+export async function faultOfPlugins(paths: readonly string[]): Promise<string | undefined> {
   if (paths.length === 0) return undefined;
   const worker = new Worker(new URL(import.meta.url), { workerData: { trialOf: paths }, execArgv: [] });
   let loading = paths[0];
@@ -21,7 +21,9 @@ export async function faultOfPlugins(paths: readonly string[], limitMs = LOAD_LI
     });
     worker.on('error', (error) => blame(messageOf(error)));
     worker.on('exit', () => blame('it never finished loading'));
-    void sleep(limitMs, undefined, { ref: false }).then(() => blame(`it did not load within ${limitMs / 1000} s`));
+    void sleep(LOAD_LIMIT_MS, undefined, { ref: false }).then(() =>
+      blame(`it did not load within ${LOAD_LIMIT_MS / 1000} s`),
+    );
   });
   await worker.terminate();
   return fault && `no run can start until \`helm upgrade\` repairs ${fault}`;
