@@ -29,7 +29,7 @@ test('an export comes home from JetStream with pages larger than a NATS message,
   const nats = await startLocalNats();
   const bus = await Bus.connect(nats);
   const store = new RunStore(blobsOn(bus));
-  const api = createApi({ archive: { store, get: (id) => ({ id }) } }, 'token').listen(0, '127.0.0.1');
+  const api = createApi(() => ({ archive: { store, get: (id) => ({ id }) } }), 'token').listen(0, '127.0.0.1');
   onTestFinished(() => {
     api.close();
     return bus.connection.close().finally(nats.stop);
