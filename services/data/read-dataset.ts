@@ -49,6 +49,8 @@ function syntheticSource(data: DataSettings, seed: number, notices: Notices): Ra
   if (users * data.ratingsPerUser > MAX_RATINGS) {
     throw new InputError(`data.users × data.ratingsPerUser is above the limit of ${formatCount(MAX_RATINGS)} ratings`);
   }
-  if (users >= SLOW_FROM_USERS) notices.progress(`generating ${counted(users, 'synthetic user')}`);
-  return generateRatings(users, data.ratingsPerUser, seed);
+  return generateRatings(users, data.ratingsPerUser, seed, (done) => {
+    if (users >= SLOW_FROM_USERS)
+      notices.progress(`generating ${counted(users, 'synthetic user')}: ${Math.floor((100 * done) / users)}%`);
+  });
 }

@@ -16,9 +16,15 @@ const SPREAD = { user: 0.42, item: 0.42, popularity: 0.25, taste: 0.65, noise: 0
 const CHOOSINESS = 2.2;
 /** The share of a film's audience that comes to it whatever their taste. */
 const CASUAL_SHARE = 0.1;
+const PROGRESS_EVERY_USERS = 100_000;
 
 /** Seeded ratings with the shape of MovieLens: biases, taste clusters, and long tails of popularity and activity. */
-export function generateRatings(users: number, ratingsPerUser: number, seed: number): RatingSource {
+export function generateRatings(
+  users: number,
+  ratingsPerUser: number,
+  seed: number,
+  onProgress?: (usersDone: number) => void,
+): RatingSource {
   const random = new Random(seed, 'synthetic');
   // MovieLens has 1,700 films at 1,000 users and 10,000 at 70,000.
   const itemCount = Math.max(Math.round(1700 * (users / 1000) ** 0.42), 8 * ratingsPerUser);
@@ -31,6 +37,7 @@ export function generateRatings(users: number, ratingsPerUser: number, seed: num
   const lastRater = new Int32Array(itemCount).fill(-1);
 
   for (let user = 0; user < users; user++) {
+    if (user % PROGRESS_EVERY_USERS === 0) onProgress?.(user);
     const subcluster = random.below(choices.length);
     const taste = tastes.drawTaste(subcluster);
     const mean = MEAN_RATING + SPREAD.user * normal(random);

@@ -7,7 +7,7 @@ import type { Experiment } from '../scenario/schema.js';
 import { noticesOf } from './notices.js';
 import { withRecovery } from './recovery.js';
 import { type BackendName, FORMAT_VERSION, type Incident, type Result, type Round, type Status } from './result.js';
-import { upgradeResult } from './upgrade.js';
+import { upgradeResult, withFormat1Recovery } from './upgrade.js';
 
 type Summary = Omit<Result, 'rounds' | 'final' | 'events' | 'incidents'>;
 
@@ -62,7 +62,10 @@ export function assembleResult(entries: readonly Entry[]): Result {
   const result = upgradeResult({
     ...summary,
     final: rounds.at(-1) ?? null,
-    events: withRecovery(events, rounds, summary.experiment),
+    events:
+      summary.formatVersion === 1
+        ? withFormat1Recovery(events, rounds)
+        : withRecovery(events, rounds, summary.experiment),
     incidents: entries.flatMap((entry) => entry.incidents ?? []),
     rounds,
     topology,
