@@ -131,7 +131,7 @@ async function makeRuns({ plan, manifest, sizes, store, backend }: Campaign, opt
     folder: store.path,
   };
   const unfinished: Result[] = [];
-  const ignored = ignoredSettings(plan, backend.registry);
+  const ignored = ignoredSettings(plan, backend.registry, manifest.runs);
   for (const notice of ignored.flat()) options.onNotice?.(notice);
   const unexported = plan.runs.filter((_, index) => store.isFinished(index) && !store.hasExport?.(index)).length;
   if (options.export && unexported > 0)

@@ -1,9 +1,11 @@
 import type { Registry } from '../host/plugins/registry.js';
 import { hopsOf, type ProtocolSettings } from '../host/role.js';
+import { auto } from '../recommender/similarity/auto.js';
 import { noEffectOf } from '../report/identical-points.js';
 import { flatten, settingText } from '../report/settings.js';
 import { protocolsOf } from '../scenario/roles.js';
 import { commonProtocolSettings, type Experiment } from '../scenario/schema.js';
+import type { Manifest } from './manifest.js';
 import type { Plan } from './plan.js';
 
 /** A setting that an experiment has no use for, and why. */
@@ -15,10 +17,11 @@ function usesTtl(settings: ProtocolSettings, registry: Registry): boolean {
   return !protocol || hopsOf(protocol, { ...settings, ttl: min }) !== hopsOf(protocol, { ...settings, ttl: max });
 }
 
-function* ignoredBy(experiment: Experiment, registry: Registry): Generator<Ignored> {
-  const { protocol, data, topology, churn } = experiment;
+function* ignoredBy(experiment: Experiment, registry: Registry, isImplicit: boolean): Generator<Ignored> {
+  const { protocol, similarity, data, topology, churn } = experiment;
   if (!protocolsOf(experiment).some((settings) => usesTtl(settings, registry)))
     yield ['protocol.ttl', `protocol.name is ${protocol.name}`];
+  if (isImplicit && similarity.name === auto.name) yield ['similarity.overlapCap', 'the feedback is implicit'];
   const overlay = `topology.kind is ${topology.kind}`;
   if (topology.kind !== 'plod') yield ['topology.alpha', overlay];
   if (topology.kind !== 'small-world') yield ['topology.rewire', overlay];
@@ -35,11 +38,11 @@ function* ignoredBy(experiment: Experiment, registry: Registry): Generator<Ignor
 }
 
 /** For each run of a plan, a notice of every setting that it ignores and the sweep varies among runs like it. */
-export function ignoredSettings({ runs }: Plan, registry: Registry): string[][] {
+export function ignoredSettings({ runs }: Plan, registry: Registry, inputs: Manifest['runs'] = []): string[][] {
   const valuesByNotice = new Map<string, Set<string>>();
-  const candidates = runs.map(({ experiment }) => {
+  const candidates = runs.map(({ experiment }, at) => {
     const settings = new Map(flatten(experiment));
-    return [...ignoredBy(experiment, registry)].map(([key, reason]) => {
+    return [...ignoredBy(experiment, registry, inputs[at]?.isImplicit ?? false)].map(([key, reason]) => {
       const notice = `${noEffectOf(key)} where ${reason}, so points that differ only in it measure the same thing.`;
       valuesByNotice.set(notice, (valuesByNotice.get(notice) ?? new Set()).add(settingText(settings.get(key))));
       return notice;

@@ -16,8 +16,10 @@ export const manifestSchema = z.object({
   plugins: z.array(z.string()),
   /** Stands for the plug-ins that were passed as values: the caller's label, or else one that never recurs. */
   values: z.string().optional(),
-  /** For each run, SHA-256 of its settings, of its ratings, and of its edge list and trace. */
-  runs: z.array(z.object({ settings: z.string(), ratings: z.string(), files: z.string() })),
+  /** For each run, SHA-256 of its settings, of its ratings, and of its other files, such as an edge list. */
+  runs: z.array(
+    z.object({ settings: z.string(), ratings: z.string(), files: z.string(), isImplicit: z.boolean().optional() }),
+  ),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
@@ -32,7 +34,7 @@ export async function manifestOf(
   notify: (line: string) => void,
   signal?: AbortSignal,
 ): Promise<{ manifest: Manifest; sizes: DataSize[] }> {
-  const digests = new Map<string, { ratings: string; files: string; size: DataSize }>();
+  const digests = new Map<string, Omit<Manifest['runs'][number], 'settings'> & { size: DataSize }>();
   const sizes: DataSize[] = [];
   const runs: Manifest['runs'] = [];
   for (const { experiment } of plan.runs) {
@@ -41,8 +43,9 @@ export async function manifestOf(
     const key = inputsKey(experiment);
     let digest = digests.get(key);
     if (digest === undefined) {
-      const { dataset, edges, trace } = await readInputs(experiment, notify);
-      digest = { ratings: dataset.digest, files: digestOf(JSON.stringify([edges, trace])), size: sizeOf(dataset) };
+      const { dataset, notices: _, ...files } = await readInputs(experiment, notify);
+      const isImplicit = dataset.feedback === 'implicit';
+      digest = { ratings: dataset.digest, files: digestOf(JSON.stringify(files)), isImplicit, size: sizeOf(dataset) };
       digests.set(key, digest);
     }
     const { size, ...hashes } = digest;

@@ -149,6 +149,15 @@ describe('sweep', () => {
     expect(inMemory).toMatchObject(JSON.parse(readFileSync(join(out, 'summary.json'), 'utf8')));
   });
 
+  test('says before its first run that implicit feedback has no use for overlapCap', async () => {
+    const said = [];
+    const stop = new AbortController();
+    const vary = { 'data.feedback': ['ratings', 'implicit'], 'similarity.overlapCap': [1, 50] };
+    const options = { signal: stop.signal, onStart: () => stop.abort(), onNotice: (line) => said.push(line) };
+    await sweep({ ...SMALL, sweep: { vary } }, options);
+    expect(said).toEqual([expect.stringMatching(/overlapCap has no effect where the feedback is implicit/)]);
+  });
+
   test('that is stopped before it starts writes nothing', async () => {
     const out = scratch();
     const { status } = await sweep(TWO_SEEDS, { plugins: [flat()], out, signal: AbortSignal.abort() });
