@@ -51,7 +51,7 @@ function feedbackSentence({ feedback, scale, relevantRating }: NonNullable<Resul
 
 /** What was measured, and where. */
 export function leadOf(groups: readonly Group[]): string[] {
-  const firstSeeds = groups.map((group) => ({ ...group, runs: group.runs.slice(0, 1) }));
+  const firstSeeds = groups.map((group) => ({ ...group, runs: everyRun(group).slice(0, 1) }));
   const runs = groups.flatMap(everyRun);
   const places = variety(groups, ({ environment }) => PLACES[environment.on]).join(' and ');
   const method = hasIntervals(groups) ? ' Values are means over seeds ± half their 95% confidence interval.' : '';

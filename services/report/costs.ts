@@ -20,8 +20,10 @@ export interface Level {
 export interface Cost {
   readonly quality: string;
   readonly runs: number;
-  /** How many of the runs ever had it. Unless all did there is no cost, as a mean of the lucky ones would flatter. */
+  /** How many runs had it to the end. Unless all did there is no cost, as a mean of the lucky ones would flatter. */
   readonly reached: number;
+  /** How many had it only for a while. */
+  readonly lost: number;
   readonly rounds: Estimate | null;
   readonly messagesPerPeer: Estimate | null;
   readonly bytesPerPeer: Estimate | null;
@@ -69,13 +71,20 @@ function gainLevels(groups: readonly Group[], metric: Metric, yardstick: Metric,
   });
 }
 
-/** What a group had spent by the first round that had a quality; null if that quality was never measured for it. */
+/**
+ * What a group had spent by the round from which it kept a quality; null if that was never measured for it. A first
+ * touch would not do, since a few peers find each other cheaply before a crowd arrives.
+ */
 export function costOf({ runs }: Group, { label, metric, isMet }: Level): Cost | null {
   const isMeasured = (round: Round): boolean => metric.measure(round) !== null;
   if (!runs.some(({ rounds }) => rounds.some(isMeasured))) return null;
+  const hasIt = (run: Result, round: Round): boolean =>
+    isMeasured(round) && isMet(metric.measure(round) as number, run);
   const arrivals = runs.flatMap((run) => {
-    const at = run.rounds.findIndex((round) => isMeasured(round) && isMet(metric.measure(round) as number, run));
-    if (at < 0) return [];
+    const lastShort = run.rounds.findLastIndex((round) => isMeasured(round) && !hasIt(run, round));
+    const at = run.rounds.findIndex((round, at) => at > lastShort && isMeasured(round));
+    const hasNoEnd = run.status === 'complete' && !isMeasured(run.final as Round);
+    if (at < 0 || hasNoEnd) return [];
     return [{ ...run.rounds[at], peers: populationOf(run), isExact: at === 0 || isMeasured(run.rounds[at - 1]) }];
   });
   const counted = arrivals.length === runs.length ? arrivals : [];
@@ -83,6 +92,7 @@ export function costOf({ runs }: Group, { label, metric, isMet }: Level): Cost |
     quality: label,
     runs: runs.length,
     reached: arrivals.length,
+    lost: runs.filter((run) => run.rounds.some((round) => hasIt(run, round))).length - arrivals.length,
     rounds: estimate(counted.map(({ round }) => round)),
     messagesPerPeer: estimate(counted.map(({ messages, peers }) => messages / peers)),
     bytesPerPeer: estimate(counted.map(({ bytes, peers }) => bytes / peers)),

@@ -1,4 +1,4 @@
-import Papa from 'papaparse';
+import { csvText } from '../foundation/csv.js';
 import { bounds, type Estimate } from './estimate.js';
 import { everyRun, type Group } from './groups.js';
 import { type Section, settingText } from './settings.js';
@@ -19,18 +19,13 @@ function estimateRows(keys: Section, metrics: Record<string, Estimate | null>): 
 }
 
 function costRows(point: PointSummary): Section[] {
-  return point.costs.flatMap(({ quality, runs, reached, isUpperBound, ...spent }) =>
+  return point.costs.flatMap(({ quality, runs, reached, lost, isUpperBound, ...spent }) =>
     Object.entries(spent).map(([cost, value]) => ({
       ...pointCells(point),
-      ...{ quality, cost, runs, reached, isUpperBound },
+      ...{ quality, cost, runs, reached, lost, isUpperBound },
       ...(value ? { mean: value.mean, ...bounds(value) } : { mean: null, low: null, high: null }),
     })),
   );
-}
-
-function csvText(rows: Section[]): string {
-  // Papa's own pattern misses a formula that spans lines.
-  return `${Papa.unparse(rows, { escapeFormulae: /^[=+\-@\t\r]/, newline: '\n' })}\n`;
 }
 
 /** Each file by its name. One that would have no rows is left out. */

@@ -120,17 +120,6 @@ export function wholeEstimate(values: readonly ReturnType<Measure>[]): Estimate 
   return value?.count === values.length ? value : null;
 }
 
-/** The first minus the second, over the seeds that both have. The luck of each seed's split thus cancels out. */
-export function pairedDifference(first: Group, second: Group, measure: Measure): Estimate | null {
-  const subtrahends = new Map(second.runs.map(({ experiment, final }) => [experiment.seed, final && measure(final)]));
-  return estimate(
-    first.runs.map(({ experiment, final }) => {
-      const [minuend, subtrahend] = [final && measure(final), subtrahends.get(experiment.seed)];
-      return typeof minuend === 'number' && typeof subtrahend === 'number' ? minuend - subtrahend : null;
-    }),
-  );
-}
-
 /** For each round, that round of every run in the group. */
 export function roundsOf({ runs }: Group): Round[][] {
   return runs[0].rounds.map((_, at) => runs.map(({ rounds }) => rounds[at]));

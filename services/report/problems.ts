@@ -1,3 +1,4 @@
+import type { RecordedEvent } from '../run/result.js';
 import { dataName } from './context.js';
 import { counted, distinct } from './format.js';
 import { everyRun, type Group, isOneRun, runsOf } from './groups.js';
@@ -42,7 +43,7 @@ export function problemsOf(groups: readonly Group[]): Pick<Report, 'errors' | 'w
   const isAlone = isOneRun(groups);
   for (const group of groups) {
     for (const run of everyRun(group)) {
-      const { status, error, experiment, rounds, final, testbed, events } = run;
+      const { status, error, experiment, rounds, final, testbed, events, incidents } = run;
       const say = (text: string, list: string[] = warnings): number =>
         list.push(isAlone ? text : `${group.label}, seed ${experiment.seed}: ${text}`);
       if (status !== 'complete') {
@@ -58,14 +59,23 @@ export function problemsOf(groups: readonly Group[]): Pick<Report, 'errors' | 'w
       if (testbed.overloaded) {
         say(['The testbed was overloaded, which may have shaped these numbers.', ...testbed.warnings].join('\n  '));
       }
-      const deaths = events.filter(({ kind, planned }) => kind === 'pod-kill' && !planned).flatMap(({ pods }) => pods);
-      if (deaths.length > 0)
-        say(`${counted(deaths.length, 'pod')} died unplanned: killed by hand, or for want of memory or CPU.`);
+      for (const [cause, pods] of unplannedDeaths(events)) say(`${counted(pods, 'pod')} died unplanned: ${cause}.`);
+      for (const { round, text } of incidents) say(`Round ${round}: ${text}`);
       const uncounted = rounds.filter(({ ledger }) => !ledger.complete).length;
       if (uncounted > 0) say(`Traffic is a lower bound: counts died with a pod in ${counted(uncounted, 'round')}.`);
     }
   }
   return { errors, warnings, notices: noticesOf(groups) };
+}
+
+/** How many pods died of each cause. */
+function unplannedDeaths(events: readonly RecordedEvent[]): Map<string, number> {
+  const deaths = new Map<string, number>();
+  for (const { cause, pods } of events.filter(({ kind, planned }) => kind === 'pod-kill' && !planned)) {
+    const text = cause ? `the pod ${cause}` : 'killed by hand, or for want of memory or CPU';
+    deaths.set(text, (deaths.get(text) ?? 0) + pods.length);
+  }
+  return deaths;
 }
 
 /** Each notice once, with the runs that have it unless all do. */

@@ -15,6 +15,7 @@ const MAX_RESULT_BYTES = 500_000_000;
 const [number, text, object] = [z.number(), z.string(), z.looseObject];
 const all = (type: z.ZodType, ...keys: string[]): z.ZodRawShape => Object.fromEntries(keys.map((key) => [key, type]));
 const links = z.array(z.tuple([number, number, number])).nullable();
+const figures = z.object({}).catchall(number.nullable());
 const round = z
   .object({
     ...all(number, 'round', 'online', 'timeouts', 'messages', 'bytes', 'peakMessages', 'peakBytes'),
@@ -39,9 +40,10 @@ const resultShape = object({
   data: object({
     ...all(text, 'name', 'digest'),
     ...all(number, 'users', 'items', 'ratings', 'testRatings'),
+    scale: object(all(number, 'min', 'max')).nullish(),
   }).nullable(),
   topology: object({ degrees: z.array(z.tuple([number, number])), before: links, after: links }).nullable(),
-  reference: z.record(text, number.nullable()),
+  reference: figures,
   rounds: z.array(round),
   final: round.nullable(),
   events: z.array(
@@ -51,6 +53,12 @@ const resultShape = object({
       recovery: z.union([text, object(all(number, 'rounds', 'messages'))]),
     }),
   ),
+  notices: z.array(text).optional(),
+  incidents: z.array(object({ round: number, text })).optional(),
+  breakdown: object({
+    byRatings: z.array(figures.extend(all(number, 'minRatings', 'maxRatings'))),
+    byRole: z.array(figures.extend({ role: text })),
+  }).optional(),
   testbed: object({ warnings: z.array(text) }),
   timing: object({ totalSeconds: number }),
 });

@@ -1,5 +1,5 @@
 import { environmentChapter, leadOf, settingsChapter } from './context.js';
-import { type Group, isOneRun, mixesFormats, runsOf } from './groups.js';
+import { type Group, isOneRun } from './groups.js';
 import { overlayChapter } from './overlay/figures.js';
 import { byRatingsFigures, counterFigures } from './plots/parts.js';
 import { qualityFigures } from './plots/quality.js';
@@ -20,7 +20,7 @@ function systemText({ settings }: Group): string {
 
 /** The report of one run, of a sweep, or of any results side by side. */
 export function standardReport(name: string, groups: readonly Group[]): Report {
-  const [isAlone, isMixed] = [isOneRun(groups), mixesFormats(runsOf(groups))];
+  const isAlone = isOneRun(groups);
   const [fromFirst, amongOthers] = differenceChapters(groups);
   const [changed, otherChanges] = changedMeaningChapters(groups);
   const counters = counterChapter(groups);
@@ -31,7 +31,7 @@ export function standardReport(name: string, groups: readonly Group[]): Report {
     title: isAlone ? `${name}: ${systemText(groups[0])}` : name,
     lead: leadOf(groups),
     ...problemsOf(groups),
-    findings: withContent([...(isMixed ? [changed] : []), ...figures, byRoleChapter(groups), eventChapter(groups)]),
+    findings: withContent([...figures, byRoleChapter(groups), eventChapter(groups), changed]),
     details: () =>
       withContent([
         { title: 'Quality and cost', figures: qualityFigures(groups) },
@@ -40,7 +40,6 @@ export function standardReport(name: string, groups: readonly Group[]): Report {
         { ...(isAlone ? { title: 'Counters, round by round' } : counters), figures: counterFigures(groups) },
         fullCostChapter(groups),
         amongOthers,
-        ...(isMixed ? [] : [changed]),
         otherChanges,
         ...(isAlone ? [] : [glossaryChapter(groups)]),
         settingsChapter(groups),

@@ -1,10 +1,10 @@
 import { type Cost, costOf, levelsOf } from './costs.js';
 import { type Estimate, estimate } from './estimate.js';
 import { distinct } from './format.js';
-import { everyRun, finalEstimate, type Group, type Measure, pairedDifference } from './groups.js';
+import { everyRun, finalEstimate, type Group, type Measure } from './groups.js';
 import { counterNames, counterTotal, countOf, type MetricKey } from './metrics.js';
+import { pairedDifference, pairsOf } from './pairs.js';
 import { differingKeys, type Section } from './settings.js';
-import { pairsOf } from './tables/differences.js';
 
 type Estimates = Record<string, Estimate | null>;
 

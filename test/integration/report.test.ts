@@ -21,6 +21,7 @@ test('a result of format version 1 opens', async () => {
 
 test.each([
   ['{"name": "package"}', /is no Kindred result \(it has no formatVersion/],
+  [JSON.stringify({ ...fixture(), breakdown: { byRatings: [{}] } }), /is no Kindred result \(breakdown/],
   ['{"formatVersion": 1, "rou', /not JSON, or is cut short/],
   [JSON.stringify({ ...fixture(), rounds: [{}] }), /is no Kindred result \(rounds\.0/],
   ['{"formatVersion": 3}', /formatVersion 3.*upgrade/],

@@ -3,6 +3,7 @@ import { Random } from '../../services/foundation/random.js';
 import { range } from '../../services/foundation/range.js';
 import { findCommunities } from '../../services/report/overlay/communities.js';
 import { layOut } from '../../services/report/overlay/layout.js';
+import { buildTopology } from '../../services/scenario/topology/build.js';
 import { plotsOf, reportOf, result } from '../support/results.js';
 import { simulateHere } from '../support/simulate.js';
 
@@ -27,13 +28,19 @@ test.each([2, 4, 15])('a random overlay with %i links a peer has no communities'
   expect(range(4).map((seed) => findCommunities(overlay(seed, linksEach, 0)).count)).toEqual([0, 0, 0, 0]);
 });
 
-test('nor has a power-law overlay, though its hubs link to each other', async () => {
-  const { result } = await simulateHere({
-    rounds: 1,
-    data: { users: 600, ratingsPerUser: 20 },
-    protocol: { name: 'topk', ttl: 1 },
-  });
-  expect(findCommunities(result.topology.before).count).toBe(0);
+test('nor has a power-law overlay, though its hubs link to each other', () => {
+  const countAt = (seed) => {
+    const links = buildTopology({ kind: 'plod', meanDegree: 7, alpha: 1 }, 943, seed, []);
+    return findCommunities(links.flatMap((targets, from) => targets.map((to) => [from, to, 0]))).count;
+  };
+  expect(range(8).map(countAt)).toEqual(range(8).fill(0));
+});
+
+test('communities form in a run on synthetic data', async () => {
+  const { result } = await simulateHere({ rounds: 6, evaluateEvery: 6, data: { users: 400 } });
+  const [before, after] = [result.topology.before, result.topology.after].map(findCommunities);
+  expect(before.count).toBe(0);
+  expect(after.count).toBeGreaterThanOrEqual(3);
 });
 
 test('planted communities are found, and are drawn apart', () => {

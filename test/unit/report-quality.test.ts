@@ -50,9 +50,11 @@ describe('a real run with a role and a counter', async () => {
   });
 
   test('never says "recall" without saying of what', () => {
-    const text =
-      reportText(reportOf(run, { ...run, experiment: { ...run.experiment, name: 'b' } })) + reportText(report);
-    expect(text).not.toMatch(/(?<!neighbour\s+)recall(?!@)/i);
+    const pair = reportOf(run, { ...run, experiment: { ...run.experiment, name: 'b' } });
+    const texts = [report, pair].flatMap(({ findings, details }) => [...findings, ...details()]);
+    const shown = JSON.stringify(texts, (key, value) => (key === 'name' ? undefined : value));
+    expect(shown).toMatch(/Neighbour recall/);
+    expect(shown.match(/.{20}(?<!neighbour |threshold )recall(?!@)/gi)).toBeNull();
   });
 
   test('plots nDCG against rounds and against bytes, with both yardsticks', () => {
@@ -67,9 +69,13 @@ describe('a real run with a role and a counter', async () => {
     expect([ends('ndcg'), ends('ndcg-cost')]).toEqual([at(4), at(bytes / 60)]);
   });
 
-  test('breaks quality down by how many ratings a user has', () => {
+  test('breaks quality down by how many ratings a user has, and by role', () => {
     const cells = ({ mae, popularNdcg }) => ({ MAE: mae.toFixed(4), 'Popular nDCG': popularNdcg?.toFixed(3) ?? '-' });
     expect(tableOf(report, /how many ratings/)).toMatchObject(run.breakdown.byRatings.map(cells));
+    expect(tableOf(report, /by role/)).toMatchObject([
+      { Role: 'counting', Peers: '15', ...cells(run.breakdown.byRole[0]) },
+      { Role: 'default', Peers: '45', ...cells(run.breakdown.byRole[1]) },
+    ]);
   });
 
   test('shows the counter in total and round by round', () => {

@@ -126,6 +126,14 @@ describe('the cost of reaching a quality', () => {
     expect(costAt(0.9, ...runs)).toMatchObject({ runs: 2, reached: 1, rounds: null, bytesPerPeer: null });
   });
 
+  test('is not that of a quality which was lost again', () => {
+    const runs = [searching('crowd', [1, 0.2, 0.6, 0.6]), searching('collapse', [1, 1, 1, null])];
+    expect(tableOf(reportOf(...runs), /^Cost of reaching/)).toMatchObject([
+      { 'Neighbour recall ≥ 0.5': '3.0 kB / 30 / 3', 'Neighbour recall ≥ 0.95': 'not kept' },
+      { 'Neighbour recall ≥ 0.5': 'not kept' },
+    ]);
+  });
+
   test('is marked as an upper bound after a round that was not measured', () => {
     const run = searching('a', [0.5, null, 0.9]);
     expect([0.5, 0.9].map((least) => costAt(least, run).isUpperBound)).toEqual([false, true]);
@@ -198,15 +206,20 @@ describe("0.1.0's results beside new ones", () => {
     expect(tableOf(reportOf(result(), result({ name: 'b' })), /meaning/)).toBeUndefined();
   });
 
+  test('have their play counts told by a newer run on the same data', () => {
+    const newer = result({}, {}, { data: { ...result().data, feedback: 'implicit' } });
+    expect(tableOf(reportOf(oldResult(), newer), /changed their meaning/).at(-1).Figures).toMatch(/implicit/);
+  });
+
   const calm = withRounds({}, [{ ndcgAtN: null }]);
   const plain = { rounds: calm.rounds, final: calm.final, events: [], data: { ...oldResult().data, synthetic: false } };
   const churned = { rounds: [{ ...calm.final, left: 3 }] };
   test.each([
-    [[/nDCG/], 'community', { final: oldResult().final }],
+    [[/ndcgAtN/], 'community', { final: oldResult().final }],
     [[/globalMae/], 'community', churned],
     [[/Recovery/], 'community', { events: oldResult().events }],
     [[/referral/], 'referral', {}],
-    [[/peakProfiles/], 'vicinity', {}],
+    [[/vicinity's traffic/, /peakProfiles/], 'vicinity', {}],
     [[/globalMae/, /flood/], 'topk', churned],
     [[/globalMae/, /plug-in/], 'mine', churned],
     [[/no links/], 'community', { topology: { ...calm.topology, degrees: [[0, 5]] } }],

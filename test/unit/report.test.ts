@@ -118,6 +118,15 @@ describe("one run's closing table", () => {
       expect(text).toMatch(new RegExp(`^  ${label} +- `, 'm'));
   });
 
+  test("tells of the testbed's incidents, and why a pod died unplanned", () => {
+    const events = [{ ...result().events[0], planned: false, cause: 'was deleted' }];
+    const incidents = [{ round: 3, kind: 'nats-restart', text: 'NATS restarted' }];
+    expect(reportOf(result({}, {}, { events, incidents })).warnings).toEqual([
+      '1 pod died unplanned: the pod was deleted.',
+      'Round 3: NATS restarted',
+    ]);
+  });
+
   test('a failure is an error, and an interruption a warning', () => {
     const endedAs = (status) => reportOf(result({}, {}, { status }));
     expect(endedAs('failed')).toMatchObject({ errors: [expect.stringMatching(/^Run failed/)], warnings: [] });

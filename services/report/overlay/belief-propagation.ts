@@ -2,7 +2,7 @@ import { Random } from '../../foundation/random.js';
 import { range } from '../../foundation/range.js';
 import type { OverlayLink } from '../../run/result.js';
 
-const PASSES = 40;
+const PASSES = 30;
 const LEAST_BRANCHING = 1.5;
 /** A hub's product of thousands of factors is scaled down before it overflows. */
 const RESCALE_ABOVE = 1e100;
@@ -24,16 +24,16 @@ export function likeliestGroups(peers: number, links: readonly OverlayLink[], gr
   const branching = slotsOf.reduce((sum, { length }) => sum + length ** 2, 0) / ends - 1;
   // The strongest pull between neighbours at which noise still dies out.
   const pull = groups / (Math.sqrt(Math.max(LEAST_BRANCHING, branching)) - 1);
-  const heard = Float64Array.from({ length: ends * groups }, () => (0.5 + random.next()) / groups);
+  const heard = new Float64Array(ends * groups).map(() => (0.5 + random.next()) / groups);
   const beliefs = range(peers).map(() => new Float64Array(groups).fill(1 / groups));
   const endsInGroup = new Float64Array(groups).fill(ends / groups);
   const odds = new Float64Array(groups);
+  const cost = Math.log(1 + pull) / ends;
 
-  const update = (peer: number): void => {
-    const [slots, belief] = [slotsOf[peer], beliefs[peer]];
-    const emptiest = Math.min(...endsInGroup);
+  const listen = (slots: readonly number[]): void => {
+    const emptiest = endsInGroup.reduce((a, b) => Math.min(a, b));
     for (let group = 0; group < groups; group++) {
-      odds[group] = (1 + pull) ** ((slots.length * (emptiest - endsInGroup[group])) / ends);
+      odds[group] = Math.exp(cost * slots.length * (emptiest - endsInGroup[group]));
     }
     for (const slot of slots) {
       let sum = 0;
@@ -41,16 +41,25 @@ export function likeliestGroups(peers: number, links: readonly OverlayLink[], gr
         odds[group] *= 1 + pull * heard[slot * groups + group];
         sum += odds[group];
       }
-      if (sum > RESCALE_ABOVE) normalise(odds);
+      if (sum > RESCALE_ABOVE) normalise(odds, 0, groups);
     }
-    normalise(odds);
-    for (let group = 0; group < groups; group++) endsInGroup[group] += slots.length * (odds[group] - belief[group]);
-    belief.set(odds);
-    for (const slot of slots) {
-      for (let group = 0; group < groups; group++)
-        odds[group] = belief[group] / (1 + pull * heard[slot * groups + group]);
-      heard.set(normalise(odds), (slot ^ 1) * groups);
+    normalise(odds, 0, groups);
+  };
+  const tell = (slot: number): void => {
+    const start = (slot ^ 1) * groups;
+    for (let group = 0; group < groups; group++) {
+      heard[start + group] = odds[group] / (1 + pull * heard[slot * groups + group]);
     }
+    normalise(heard, start, start + groups);
+  };
+  const update = (peer: number): void => {
+    const slots = slotsOf[peer];
+    listen(slots);
+    for (let group = 0; group < groups; group++) {
+      endsInGroup[group] += slots.length * (odds[group] - beliefs[peer][group]);
+      beliefs[peer][group] = odds[group];
+    }
+    for (const slot of slots) tell(slot);
   };
 
   const order = random.shuffled(range(peers));
@@ -58,9 +67,9 @@ export function likeliestGroups(peers: number, links: readonly OverlayLink[], gr
   return beliefs.map((belief) => belief.indexOf(Math.max(...belief)));
 }
 
-function normalise(odds: Float64Array): Float64Array {
+function normalise(odds: Float64Array, start: number, end: number): void {
   let sum = 0;
-  for (let at = 0; at < odds.length; at++) sum += odds[at];
-  for (let at = 0; at < odds.length; at++) odds[at] /= sum;
-  return odds;
+  for (let at = start; at < end; at++) sum += odds[at];
+  const scale = 1 / sum;
+  for (let at = start; at < end; at++) odds[at] *= scale;
 }

@@ -38,22 +38,21 @@ export function findCommunities(links: readonly OverlayLink[]): Communities {
     peers,
   );
   const groupOf = likeliestGroups(peers, fitted, MAX_COMMUNITIES);
-  const groups = range(MAX_COMMUNITIES).map((id) => ({ id, size: 0, ends: 0, inside: 0 }));
-  for (const group of groupOf) groups[group].size++;
-  for (const [from, to] of heldOut) {
-    groups[groupOf[from]].ends++;
-    groups[groupOf[to]].ends++;
-    if (groupOf[from] === groupOf[to]) groups[groupOf[from]].inside++;
-  }
+  const chances = linksInsideByChance(heldOut, groupOf, degreeClasses(peers, [...fitted, ...heldOut]));
   const total = Math.max(1, heldOut.length);
-  const dense = groups
-    .map((group) => ({ ...group, chance: group.ends ** 2 / (4 * total) }))
+  const dense = chances
+    .map((chance, id) => ({
+      id,
+      chance,
+      size: groupOf.filter((group) => group === id).length,
+      inside: heldOut.filter(([from, to]) => groupOf[from] === id && groupOf[to] === id).length,
+    }))
     .filter(
       ({ inside, chance }) =>
         inside >= Math.max(LEAST_LINKS, LEAST_EXCESS * chance, chance + LEAST_DEVIATIONS * Math.sqrt(chance)),
     )
     .sort((a, b) => b.size - a.size);
-  // One dense group alone is a core, such as the hubs of a power-law graph form.
+  // One dense group alone is a core, which divides nothing.
   const confirmed = dense.length > 1 ? dense : [];
   const rankOf = new Map(confirmed.map(({ id }, rank) => [id, rank]));
   return {
@@ -64,6 +63,32 @@ export function findCommunities(links: readonly OverlayLink[]): Communities {
     inside: confirmed.reduce((sum, { inside }) => sum + inside, 0) / total,
     insideByChance: confirmed.reduce((sum, { chance }) => sum + chance, 0) / total,
   };
+}
+
+/** By peer. Degrees within a factor of two share a class. */
+function degreeClasses(peers: number, links: readonly OverlayLink[]): number[] {
+  const degrees = new Array<number>(peers).fill(0);
+  for (const [from, to] of links) {
+    degrees[from]++;
+    degrees[to]++;
+  }
+  return degrees.map((degree) => Math.floor(Math.log2(1 + degree)));
+}
+
+/**
+ * By group, if each end of a link were swapped for any other of its class of degree. Plain swapping would take the hubs
+ * of a power-law graph, which link to each other, for a community.
+ */
+function linksInsideByChance(links: readonly OverlayLink[], groupOf: number[], classOf: number[]): number[] {
+  const ends = range(Math.max(0, ...classOf) + 1).map(() => ({ all: 0, byGroup: range(MAX_COMMUNITIES).fill(0) }));
+  for (const peer of links.flatMap((link) => link.slice(0, 2))) {
+    ends[classOf[peer]].all++;
+    ends[classOf[peer]].byGroup[groupOf[peer]]++;
+  }
+  const share = (peer: number, group: number): number => ends[classOf[peer]].byGroup[group] / ends[classOf[peer]].all;
+  return range(MAX_COMMUNITIES).map((group) =>
+    links.reduce((sum, [from, to]) => sum + share(from, group) * share(to, group), 0),
+  );
 }
 
 function onceEach(links: readonly OverlayLink[], peers: number): OverlayLink[] {

@@ -4,7 +4,7 @@ import type { Communities } from './communities.js';
 
 const STEPS = 300;
 const PUSHES_PER_STEP = 3;
-/** A link that leaves a community pulls this weakly, which opens a gap around it. */
+/** Where there are communities, a link that is not inside one pulls this weakly, which opens gaps around them. */
 const OUTWARD_PULL = 0.12;
 const GRAVITY = 0.004;
 const START_WIDTH = 6;
@@ -20,7 +20,7 @@ export interface Place {
  * Places peers on the unit disc by negative sampling, as LargeVis and UMAP do: each in turn is pulled to a peer that it
  * is linked with, and pushed from a few random ones. The held-out links have no say.
  */
-export function layOut({ fitted, membership }: Communities): Place[] {
+export function layOut({ fitted, membership, count }: Communities): Place[] {
   const random = new Random(1, 'layout');
   const peers = range(membership.length);
   const [xs, ys] = [0, 1].map(() => Float64Array.from(peers, () => START_WIDTH * (random.next() - 0.5)));
@@ -32,7 +32,8 @@ export function layOut({ fitted, membership }: Communities): Place[] {
   const attract = (peer: number, friend: number, rate: number): void => {
     const dx = xs[friend] - xs[peer];
     const dy = ys[friend] - ys[peer];
-    const force = (membership[peer] === membership[friend] ? rate : OUTWARD_PULL * rate) / (2 + Math.hypot(dx, dy));
+    const isInside = count === 0 || (membership[peer] !== null && membership[peer] === membership[friend]);
+    const force = (isInside ? rate : OUTWARD_PULL * rate) / (2 + Math.sqrt(dx * dx + dy * dy));
     xs[peer] += force * dx;
     ys[peer] += force * dy;
   };

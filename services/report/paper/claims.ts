@@ -1,8 +1,9 @@
 import type { Round } from '../../run/result.js';
 import { type Estimate, estimate } from '../estimate.js';
 import { counted, estimateText, fourPlaces, percent, threePlaces } from '../format.js';
-import { everyRun, finalEstimate, type Group, pairedDifference, wholeEstimate } from '../groups.js';
+import { everyRun, finalEstimate, type Group, wholeEstimate } from '../groups.js';
 import { METRICS, type Metric } from '../metrics.js';
+import { pairedDifference } from '../pairs.js';
 import { finalMean, type PaperRuns, ttlOf } from './variants.js';
 import { above, allOf, atMost, type Judgement, judge, type Outcome, within } from './verdict.js';
 

@@ -72,7 +72,9 @@ export function tenPercentFigures({ community, random }: PaperRuns): Figure[] {
       x: { title: 'Peers compared with so far (probed)', ...SHARE },
       y,
       lines: groups.map((group) => lineOf(group, measure, probed.measure)),
-      yardsticks: yardsticksOf(isError ? ERROR_YARDSTICKS : [], (of) => [lineOf(community, of, probed.measure)]),
+      yardsticks: yardsticksOf(isError ? ERROR_YARDSTICKS : [], (of) =>
+        groups.map((group) => lineOf(group, of, probed.measure)),
+      ),
     });
   return [
     {

@@ -30,7 +30,7 @@ export function intervalPlot(groups: readonly Group[], { title, x, measures }: I
   const labels = {
     labelAlign: 'left',
     labelPadding: -2,
-    labelOffset: -11 - 3 * domain.length,
+    labelOffset: -10 - 4 * domain.length,
     labelLimit: 1.4 * PLOT_WIDTH,
   } as const;
   return {

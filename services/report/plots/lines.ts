@@ -66,7 +66,10 @@ function rowsOf(lines: readonly Yardstick[]): object[] {
     const step = Math.ceil(points.length / MAX_MARKED_POINTS);
     return points.map(({ x, y, stretch = 0 }, at) => {
       const isMarked = (points.length - 1 - at) % step === 0;
-      return { label, series: owner ?? label, x, y: y.mean, ...bounds(y), stretch, isMarked };
+      const { low, high } = bounds(y);
+      // Over few seeds an interval reaches below zero, where no error, share or count can lie.
+      const floor = low === null || y.mean < 0 ? low : Math.max(0, low);
+      return { label, series: owner ?? label, x, y: y.mean, low: floor, high, stretch, isMarked };
     });
   });
 }
@@ -102,7 +105,9 @@ export function linePlot({ title, subtitle, lines, yardsticks = [], moments = []
   );
   const domain = lines.map(({ label }) => label);
   const colours = domain.length > PALETTE.length ? { scheme: 'viridis' as const } : { range: PALETTE };
-  const series = { field: 'series', type: 'nominal', title: null } as const;
+  // A line without points keeps its colour, so that the others have theirs in every plot.
+  const legend = { values: lines.filter(({ points }) => points.length > 0).map(({ label }) => label) };
+  const series = { field: 'series', type: 'nominal', title: null, legend } as const;
   const color = { ...series, scale: { domain, ...colours } };
   const shape = { ...series, scale: { domain, range: SHAPES } };
   const data = { values: rowsOf(lines) };

@@ -7,10 +7,11 @@ import { type Axis, lineOf, linePlot } from './lines.js';
 import { momentsOf, ROUND_AXIS, topicFigures, topicsOf } from './quality.js';
 
 const MAX_PLOTTED_COUNTERS = 6;
+const LEAST_PLOTTED_PEERS = 5;
 const RATINGS_AXIS: Axis = { title: 'Training ratings of a user (log scale)', log: true, format: '~r' };
 
 export function byRatingsFigures(groups: readonly Group[]): Figure[] {
-  const caption = "Each mark is a row of the table, at its band's middle. A band that some seed lacks is not drawn.";
+  const caption = `Each mark is a row of the table, at its band's middle, if every seed has ${LEAST_PLOTTED_PEERS} peers in it.`;
   const judged = topicsOf(groups).filter(({ metrics }) => metrics.length > 1);
   return judged.flatMap((topic) =>
     topicFigures(
@@ -20,7 +21,8 @@ export function byRatingsFigures(groups: readonly Group[]): Figure[] {
       (group, measure) => ({
         label: group.legend,
         points: ratingBands(group).flatMap(({ bySeed }) => {
-          const y = bySeed.length === group.runs.length && wholeEstimate(bySeed.map(measure));
+          const filled = bySeed.filter(({ evaluatedPeers }) => (evaluatedPeers ?? 0) >= LEAST_PLOTTED_PEERS);
+          const y = filled.length === group.runs.length && wholeEstimate(filled.map(measure));
           return y ? [{ x: (bySeed[0].minRatings + bySeed[0].maxRatings) / 2, y }] : [];
         }),
       }),
@@ -34,7 +36,9 @@ export function counterFigures(all: readonly Group[]): Figure[] {
     .slice(0, MAX_PLOTTED_COUNTERS)
     .map((name, at) => {
       const groups = all.filter(({ runs }) => counterNames(runs).includes(name));
-      const lines = groups.map((group) => lineOf(group, (round) => countOf(round, name)));
+      const lines = all.map((group) =>
+        lineOf(group, (round) => (groups.includes(group) ? countOf(round, name) : null)),
+      );
       const [subtitle, moments] = [provenance(groups), momentsOf(groups)];
       const y = { title: 'Count in the round' };
       return {

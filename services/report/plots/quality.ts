@@ -60,10 +60,10 @@ export function topicFigures(
   all: readonly Group[],
   lineFor: (group: Group, measure: Metric<Quality>['measure']) => Line,
 ): Figure[] {
-  const groups = all.filter((group) => lineFor(group, figure.measure).points.length > 0);
+  const lines = all.map((group) => lineFor(group, figure.measure));
+  const groups = all.filter((_, at) => lines[at].points.length > 0);
   if (groups.length === 0) return [];
-  const linesOf = (measure: Metric<Quality>['measure']): Line[] => groups.map((group) => lineFor(group, measure));
-  const [lines, yardsticks] = [linesOf(figure.measure), yardsticksOf(others, linesOf)];
+  const yardsticks = yardsticksOf(others, (measure) => groups.map((group) => lineFor(group, measure)));
   return [
     {
       name,

@@ -6,8 +6,8 @@ interface Change {
   readonly figures: string;
   readonly before: string;
   readonly now: string;
-  /** Whether a run of format 1 has such figures. */
-  touches(run: Result): boolean;
+  /** Whether a run of format 1 has such figures, as far as it and the report's other runs show. */
+  touches(run: Result, all: readonly Result[]): boolean;
 }
 
 const runsOne =
@@ -20,7 +20,7 @@ const hadAbsences = ({ rounds, data }: Result): boolean =>
 
 const CHANGES: readonly Change[] = [
   {
-    figures: 'nDCG, precision and recall at N',
+    figures: 'List quality (ndcgAtN, precisionAtN, recallAtN)',
     before: 'lists were in order of predicted rating',
     now: 'the default ranker is another; the old order is ranker.name=predicted',
     touches: ({ final }) => typeof final?.ndcgAtN === 'number',
@@ -50,9 +50,15 @@ const CHANGES: readonly Change[] = [
     touches: (run) => hadAbsences(run) && !runsOne('flood', 'topk', 'community', 'random', 'vicinity', 'referral')(run),
   },
   {
-    figures: "vicinity's peakProfiles",
-    before: 'left out up to 20 profiles',
-    now: 'counts all that a peer stores',
+    figures: "vicinity's traffic and neighbour recall",
+    before: 'it ran as published, resending profiles',
+    now: 'it only pulls; the published form is protocol.pullOnly=false',
+    touches: runsOne('vicinity'),
+  },
+  {
+    figures: "vicinity's peakProfiles and profilesHeld",
+    before: 'they left out up to 20 profiles',
+    now: 'they count all that a peer stores',
     touches: runsOne('vicinity'),
   },
   {
@@ -77,25 +83,28 @@ const CHANGES: readonly Change[] = [
     figures: 'MAE, RMSE and their yardsticks on implicit feedback',
     before: 'likes and play counts were scored as ratings, so likes had an error of 0',
     now: 'there is none',
-    // Format 1 does not say what its feedback was, so only likes can be told.
-    touches: ({ reference }) => reference.userMeanMae === 0,
+    // Format 1 does not say what its feedback was, so play counts are told only by a newer run on the same data.
+    touches: ({ reference, data }, all) =>
+      reference.userMeanMae === 0 ||
+      all.some((run) => run.data?.feedback === 'implicit' && run.data.name === data?.name),
   },
 ];
 
 export function mixedFormatWarnings(groups: readonly Group[]): string[] {
   if (!mixesFormats(runsOf(groups))) return [];
   return [
-    `Results of Kindred ${FIRST_RELEASE} stand beside newer ones, and some figures changed their meaning in between: see that table. The two are never averaged or paired.`,
+    `Results of Kindred ${FIRST_RELEASE} stand beside newer ones, and some figures changed their meaning in between: see the table of those. The two are never averaged or paired.`,
   ];
 }
 
 /** The changes that touch these results of format 1, and those that do not seem to. Both are empty without any. */
 export function changedMeaningChapters(groups: readonly Group[]): [touching: Chapter, others: Chapter] {
-  const old = runsOf(groups).filter(({ formatVersion }) => formatVersion === 1);
+  const all = runsOf(groups);
+  const old = all.filter(({ formatVersion }) => formatVersion === 1);
   const chapter = (title: string, isTouching: boolean): Chapter => {
-    const rows = CHANGES.filter(({ touches }) => old.length > 0 && old.some(touches) === isTouching).map(
-      ({ figures, before, now }) => [figures, before, now],
-    );
+    const rows = CHANGES.filter(
+      ({ touches }) => old.length > 0 && old.some((run) => touches(run, all)) === isTouching,
+    ).map(({ figures, before, now }) => [figures, before, now]);
     return { title, tables: rows.length > 0 ? [{ head: ['Figures', `In ${FIRST_RELEASE}`, 'Now'], rows }] : [] };
   };
   return [

@@ -36,7 +36,7 @@ export function comparisonChapters(groups: readonly Group[]): Chapter[] {
   const topics: Record<string, Column<Row>[]> = {
     'Lists, in the last round': [
       ...of(...LIST_QUALITY, catalogueCoverage, listPopularity, rankedPeers),
-      ...pageOnly(...of(precisionAtN, recallAtN)),
+      ...pageOnly(...of(precisionAtN, recallAtN, METRICS.globalNdcgProfiles)),
     ],
     'Prediction error, in the last round': [
       ...of(...PREDICTION_ERROR, rmse),

@@ -6,8 +6,9 @@ import { type Column, pointColumns, tablesOf } from './columns.js';
 
 const SOONER = '≤ means that the round before was not measured; evaluateEvery: 1 measures more of them.';
 
-function shortfallText({ reached, runs }: Cost): string {
-  return reached === 0 ? 'never reached' : `reached in ${reached} of ${runs}`;
+function shortfallText({ reached, lost, runs }: Cost): string {
+  if (reached > 0) return `reached in ${reached} of ${runs}`;
+  return lost > 0 ? 'not kept' : 'never reached';
 }
 
 function briefText(cost: Cost | null): string {
@@ -65,7 +66,7 @@ export function fullCostChapter(groups: readonly Group[]): Chapter {
   return {
     title: 'Cost of reaching each quality, in full',
     paragraphs: [
-      `All that was sent up to the first round with that quality, so a search that finds the same peers every round pays once. ${SOONER}`,
+      `All that was sent up to the round from which that quality was kept to the end, so a search that finds the same peers every round pays once. ${SOONER}`,
       "The levels of nDCG and MAE lie half and nine tenths of the way from the simplest yardstick (the most-liked items; the user's own mean) to the best point. A cost is given only if every seed got there.",
     ],
     tables: tablesOf(rows, columns, []),

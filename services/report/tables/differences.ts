@@ -1,35 +1,11 @@
 import { estimateText, MISSING } from '../format.js';
-import { type Group, pairedDifference, runsOf } from '../groups.js';
+import { type Group, runsOf } from '../groups.js';
 import { METRICS, type Metric } from '../metrics.js';
+import { type Pair, pairedDifference, pairsOf } from '../pairs.js';
 import type { Chapter } from '../report.js';
 import { type Column, pageOnly, tablesOf } from './columns.js';
 
-/** With more groups than this, each is set against the first alone. */
-const MAX_GROUPS_ALL_PAIRED = 8;
 const METHOD = 'Each seed is compared with itself, in the last round. * marks a 95% interval that excludes zero.';
-
-export interface Pair {
-  readonly group: Group;
-  readonly baseline: Group;
-  /** How many seeds both have. */
-  readonly seeds: number;
-  /** Whether the baseline is the first group of its format. */
-  readonly isHeadline: boolean;
-}
-
-/** Finished groups that share a seed. Formats are never paired, as their figures do not mean the same. */
-export function pairsOf(groups: readonly Group[]): Pair[] {
-  const finished = groups.filter(({ runs }) => runs[0].status === 'complete');
-  return [...new Set(finished.map(({ settings }) => settings.formatVersion))].flatMap((format) => {
-    const alike = finished.filter(({ settings }) => settings.formatVersion === format);
-    return alike.slice(0, alike.length > MAX_GROUPS_ALL_PAIRED ? 1 : undefined).flatMap((baseline, at) =>
-      alike.slice(at + 1).flatMap((group) => {
-        const seeds = pairedDifference(group, baseline, ({ round }) => round)?.count;
-        return seeds ? [{ group, baseline, seeds, isHeadline: at === 0 }] : [];
-      }),
-    );
-  });
-}
 
 function differenceColumn({ label, measure, format }: Metric): Column<Pair> {
   const cell = ({ group, baseline, seeds }: Pair): string => {

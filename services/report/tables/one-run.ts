@@ -28,7 +28,9 @@ export function runChapters(run: Result): Chapter[] {
     const mean = metric.measure(round);
     if (mean === null && !isHeadline(metric, [run])) return [];
     const value = mean === null ? null : { mean, margin: margins.get(metric) ?? null, count: 1 };
-    const [label, meaning] = [metric.label, metric.meaning].map((text) => withListLength(text, [run]));
+    const given =
+      metric === METRICS.globalNdcg && round.globalNdcgProfiles ? `, ${round.globalNdcgProfiles} of them` : '';
+    const [label, meaning] = [metric.label, metric.meaning + given].map((text) => withListLength(text, [run]));
     return [[label, estimateText(value, metric.format, 1), meaning]];
   };
   const allProfiles: Metric = {
