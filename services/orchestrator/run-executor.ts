@@ -169,5 +169,5 @@ function restartEntry({ roundsDone }: RunRecord, journal: readonly Entry[]): Ent
         'and if it ran out of memory, raise orchestrator.resources.limits.memory',
     );
   }
-  return { incidents: [{ round, kind, text: 'the orchestrator restarted, and the run went on from its journal' }] };
+  return { incidents: [{ round, kind, text: 'the orchestrator restarted' }] };
 }

@@ -91,7 +91,7 @@ describe('a release in a restricted namespace', () => {
     const forGuest = await ask('--ratings', file);
     expect(forGuest.items).toHaveLength(10);
     expect(forGuest.items.filter(({ item }) => forUser.items.some((rated) => rated.item === item))).toEqual([]);
-    expect(await ask('--user', '1')).toEqual(forUser);
+    expect(await ask('--user', '1', '--user', '2')).toMatchObject([forUser, { items: expect.any(Array) }]);
   });
 
   it.each(['referral', 'vicinity', 'random', 'introductions'])('agrees with the simulator on %s', async (name) => {

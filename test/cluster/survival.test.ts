@@ -16,6 +16,7 @@ import {
   SIGNAL_COMMAND,
   signal,
 } from '../support/cluster.js';
+import { expectExportToMatch } from '../support/exports.js';
 
 const SMALL = { 'data.users': 120, rounds: 3 };
 const PACED = { 'data.users': 120, rounds: 8, roundSeconds: 1.5 };
@@ -36,7 +37,8 @@ afterAll(deleteNamespace);
 describe('a run', () => {
   it('goes on from its journal after its orchestrator is killed, and agrees with an undisturbed one', async () => {
     const experiment = { rounds: 20, roundSeconds: 0.5 };
-    const running = release.start(experiment);
+    const out = join(scratch(), 'run');
+    const running = release.start(experiment, '--export', '--out', out);
     await running.said(/round 3\//);
     await (SIGNAL_COMMAND
       ? signal('SIGKILL', 'kindred-orchestrator-0')
@@ -46,6 +48,9 @@ describe('a run', () => {
     expect(resumed.rounds.map(({ round }) => round)).toEqual(undisturbed.rounds.map(({ round }) => round));
     expect([resumed.code, kindsOf(resumed.incidents), resumed.events]).toEqual([0, ['orchestrator-restart'], []]);
     expect(resumed.final.probed).toBeCloseTo(undisturbed.final.probed, 1);
+    const again = join(scratch(), 'again');
+    await release.cli('runs', 'fetch', resumed.id, '--out', again);
+    for (const folder of [out, again]) expectExportToMatch(folder, resumed);
   });
 
   it('goes on through an upgrade of the orchestrator, and through a restart of NATS, which is no overload', async () => {
@@ -133,7 +138,15 @@ describe('a release', () => {
     const named = expect.stringMatching(/broken\.mjs: SyntaxError/);
     expect(await release.cli('runs', 'list')).toMatchObject({ code: 0, stderr: named });
     expect(await release.start(SMALL).done).toMatchObject({ code: 2, stderr: named });
+  });
+
+  it('with other plug-ins does not resume a sweep', async () => {
+    const out = join(scratch(), 'sweep');
+    const args = ['run', '--on', 'cluster', '--out', out, ...settings({ ...SMALL, 'sweep.seeds': [1] })];
+    await release.deploy(...values('--set', 'plugins.more=export default []'));
+    expect((await release.cli(...args)).code).toBe(0);
     await release.deploy(...values());
+    expect(await release.cli(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining('code has changed') });
   });
 
   it('that was scaled by hand says which pod a run waits for, and is put right by the upgrade it names', async () => {

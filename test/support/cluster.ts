@@ -42,7 +42,7 @@ export function releaseNamed(name) {
   };
   const startCli = (...args) => startKindred([...args, ...flags]);
   const cli = (...args) => startCli(...args).done;
-  const start = (experiment) => startCli('run', '--on', 'cluster', '--json', ...settings(experiment));
+  const start = (experiment, ...args) => startCli('run', '--on', 'cluster', '--json', ...settings(experiment), ...args);
   const apply = (chart, ...args) => helm('upgrade', '--install', name, chart, ...values, ...args);
   return {
     forward,

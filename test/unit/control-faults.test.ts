@@ -149,9 +149,12 @@ describe('a run', () => {
     });
   });
 
-  it('whose pod ran out of memory fails, as overloaded', async () => {
-    const release = await started(SMALL);
+  it.each([0, 10_000])('whose pod ran out of memory after %i ms of silence fails, as overloaded', async (silentMs) => {
+    const release = await started({ ...SMALL, roundSeconds: 5 });
     await release.untilRound(2);
+    await release.world.pass(4000);
+    release.pods[1].freeze(silentMs);
+    await release.world.pass(silentMs);
     release.killPod(1, { death: { cause: 'ran out of memory', isOutOfMemory: true } });
     expect(await release.result()).toMatchObject({
       status: 'failed',

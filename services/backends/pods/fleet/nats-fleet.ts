@@ -8,10 +8,12 @@ import { hopsOf } from '../../../host/role.js';
 import type { Deployment, Fleet, PodLoss, RoundOutcome } from '../../../run/fleet.js';
 import { protocolsOf } from '../../../scenario/roles.js';
 import type { Experiment } from '../../../scenario/schema.js';
-import { type Command, REAL_PATIENCE, type Standing } from '../control/messages.js';
+import { type Command, type Heartbeat, REAL_PATIENCE, type Standing } from '../control/messages.js';
 import { describeOutage } from '../control/transport.js';
+import type { Death } from '../launch/pod-keeper.js';
+import { SILENCE_MS } from './directory.js';
 import { type Mandate, Membership, type Pods } from './membership.js';
-import { awaitPods, explainAbsence, inquest, type Wait } from './roll-call.js';
+import { awaitPods, explainAbsence, inquest, isReplaced, type Wait } from './roll-call.js';
 import { Takeover } from './takeover.js';
 import { type WaveOutcome, Waves } from './waves.js';
 
@@ -33,6 +35,8 @@ export class NatsFleet implements Fleet {
   private readonly overdue = new Set<number>();
   private deployment!: Deployment;
   private waveSize: number;
+  /** By pod: an incarnation that was given up while it still ran. */
+  private readonly silent = new Map<number, Heartbeat>();
   private outagesSeen: number;
   /** Until the round that was taken over has been played. */
   private takeover: Takeover | undefined;
@@ -87,13 +91,15 @@ export class NatsFleet implements Fleet {
     const gone = this.goneAtTakeover
       .splice(0)
       .map((pod) => ({ pod, cause: 'was lost while the orchestrator was away' }));
+    await this.revisitSilent();
     const dead = this.membership.takeLost().map(async (member): Promise<PodLoss> => {
       const { pod } = member;
-      const { cause, isOutOfMemory } = await inquest(this.pods, member);
+      const death = await inquest(this.pods, member);
       const downtimeRounds = this.requestedDowntimes.get(pod);
       this.requestedDowntimes.delete(pod);
-      if (!isOutOfMemory) return { pod, cause, downtimeRounds };
-      return { pod, cause, fatal: new OutOfMemoryError(`pod ${pod} ${cause}: ${this.pods.keeper.memoryAdvice}`) };
+      if (death === undefined) this.silent.set(pod, member);
+      const cause = death?.cause ?? `was silent for ${SILENCE_MS / 1000} s`;
+      return { pod, cause, downtimeRounds, fatal: this.shortageIn(pod, death) };
     });
     return [...gone, ...(await Promise.all(dead))];
   }
@@ -166,6 +172,21 @@ export class NatsFleet implements Fleet {
     );
     // The time that the pods spent alone is no load.
     return [{ ...cutShort, busyMs: 0 }, ...(await this.playWaves(null, takeover.yetToAct(actors)))];
+  }
+
+  /** A process whose heap is full can collect garbage in silence for a long time before it dies. */
+  private async revisitSilent(): Promise<void> {
+    for (const [pod, member] of this.silent) {
+      if (!isReplaced(this.pods, member)) continue;
+      this.silent.delete(pod);
+      const shortage = this.shortageIn(pod, await inquest(this.pods, member));
+      if (shortage) throw shortage;
+    }
+  }
+
+  private shortageIn(pod: number, death: Death | undefined): Error | undefined {
+    if (!death?.isOutOfMemory) return undefined;
+    return new OutOfMemoryError(`pod ${pod} ${death.cause}: ${this.pods.keeper.memoryAdvice}`);
   }
 
   private podOf(peer: number): number {

@@ -2,7 +2,6 @@
 import { sleep } from '../../../foundation/clock.js';
 import type { Heartbeat } from '../control/messages.js';
 import type { Death } from '../launch/pod-keeper.js';
-import { SILENCE_MS } from './directory.js';
 import type { Pods } from './membership.js';
 
 const POLL_MS = 20;
@@ -50,14 +49,16 @@ export async function explainAbsence({ rpc, directory, keeper }: Pods, missing: 
     .join('; ');
 }
 
-export async function inquest({ rpc, directory, keeper }: Pods, dead: Heartbeat): Promise<Death> {
-  const isReplaced = (directory.heard(dead.pod) ?? dead) !== dead;
-  for (let attempt = 1; ; attempt++) {
-    const death = await keeper.deathOf(dead);
-    if (death) return death;
-    if (!isReplaced || attempt === INQUEST.attempts) {
-      return { cause: isReplaced ? 'was replaced' : `was silent for ${SILENCE_MS / 1000} s`, isOutOfMemory: false };
-    }
-    await sleep(rpc.clock, INQUEST.retryMs);
+export function isReplaced({ directory }: Pods, incarnation: Heartbeat): boolean {
+  return (directory.heard(incarnation.pod) ?? incarnation) !== incarnation;
+}
+
+/** Undefined if the incarnation may still be running. */
+export async function inquest(pods: Pods, lost: Heartbeat): Promise<Death | undefined> {
+  for (let attempt = 1; attempt <= INQUEST.attempts; attempt++) {
+    const death = await pods.keeper.deathOf(lost);
+    if (death || !isReplaced(pods, lost)) return death;
+    await sleep(pods.rpc.clock, INQUEST.retryMs);
   }
+  return { cause: 'was replaced', isOutOfMemory: false };
 }
