@@ -69,7 +69,7 @@ describe('ratings', () => {
   });
 
   test.each([
-    ['userID,placeID,rating', null, /a column named item; .* data.columns/],
+    ['userID,placeID,rating', null, /a column named item; data.columns/],
     ['user,item,mark', null, /no column named rating, but has "mark"; .* data.columns.* data.feedback/],
     ['user,item,rating', { rating: 'mark' }, /not a header with the columns that data.columns names/],
     ['user,item,rating', ['user', 'rating'], /data.columns must name user, item/],
@@ -190,7 +190,7 @@ describe('gzip and JSON Lines', () => {
     ['a.tar.gz', gzipSync('u.data\0'), /is a .tar.gz archive/],
     ['a.json', lines.slice(0, -9), /line 240: .* is not a whole JSON object/],
     ['a.json', lines.replaceAll('"', "'"), /line 1: .* is not a whole JSON object/],
-    ['a.json', lines.replaceAll('asin', 'thing'), /a column named item; .* data.columns/],
+    ['a.json', lines.replaceAll('asin', 'thing'), /a column named item; data.columns/],
     ['a.json', `${lines}{"asin":"B1","overall":1}\n`, /line 241: the user is empty/],
     ['a.json', JSON.stringify([{ user: 1 }], null, 2), /one object a line/],
   ])('a faulty %s is refused (%#)', async (name, content, cause) => {

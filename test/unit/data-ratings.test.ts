@@ -138,7 +138,7 @@ describe('a bad or ambiguous file is refused by file, line and cause', () => {
     [`${good}#2,8,4\n`, /line 4: .* may be data or begin a comment/],
     ['1;7;1,234\n1;8;12\n2;7;5\n', /line 1: .* decimals or thousands/],
     ['1;7;2,5\n1;8;1.234\n2;7;5\n', /line 2: .* decimals or thousands/],
-    ['1,7,881250949,3\n1,8,881250950,4\n', /line 1: .* is not a row of user, item, rating; .* data.columns/],
+    ['1,7,881250949,3\n1,8,881250950,4\n', /line 1: .* is not a row of user, item, rating; data.columns/],
     [`0,1,2\n${good}`, /line 1: .* pandas' column numbers/],
     [tableOf(numbered(withoutTimes(ROWS))), /line 1: the rating may be in column 3 or in another/],
     [`thing,user,rating\n${good}`, /line 1: .* a column named item/],

@@ -30,12 +30,6 @@ function edgesTable(nodes: Nodes, { columns }: EdgeListSettings): Table {
     ],
     unnamedColumns: 2,
     isKnownNode: (cell) => nodes.isUser(cell),
-    isIndexed: (rows) =>
-      !nodes.isUser('0') &&
-      rows.every(
-        ([first, ...ends], at) => first === `${at}` && ends.length === 2 && ends.every((end) => nodes.isUser(end)),
-      ) &&
-      rows.some(([, , third]) => third !== rows[0][2]),
     doubt(rows, separator) {
       const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d+$/.test(cell);
       // networkx puts a weight after each edge, and spaces between.

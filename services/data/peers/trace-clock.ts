@@ -1,6 +1,5 @@
 /** The one place where a trace's rounds or times become the run's rounds. */
 import { InputError } from '../../foundation/input-error.js';
-import { formatCount } from '../limits.js';
 import type { TraceSettings } from '../settings.js';
 import { LEAST_UNIX_TIME, timeIn } from '../table/time.js';
 import type { TraceRows } from './trace-rows.js';
@@ -23,12 +22,12 @@ export function traceClock(path: string, rows: TraceRows, settings: TraceSetting
       throw new InputError(`${path}: the round "${odd.at}" is not whole; if it is a time, set churn.traceUnit: time`);
     return { elapsed: (at) => at - 1, isScaled: false, description: 'in rounds (churn.traceUnit: rounds)' };
   }
-  const { from, to } = windowOf(path, rows, settings, rounds);
-  const perRound = Number(((to - from) / rounds).toPrecision(4));
+  const { from, length } = windowOf(path, rows, settings, rounds);
+  const [to, perRound] = [(from + length).toFixed(3), (length / rounds).toPrecision(4)].map(Number);
   return {
-    elapsed: (at) => ((at - from) * rounds) / (to - from),
+    elapsed: (at) => ((at - from) * rounds) / length,
     isScaled: true,
-    description: `in time (churn.traceUnit: time); ${from} to ${Number(to.toFixed(3))} is scaled onto the run, at ${formatCount(perRound)} a round (churn.traceWindow)`,
+    description: `in time (churn.traceUnit: time); ${from} to ${to} is scaled onto the run, at ${perRound} a round (churn.traceWindow)`,
   };
 }
 
@@ -42,12 +41,12 @@ function unitOf(
     throw new InputError('churn.traceWindow scales time, but churn.traceUnit is rounds');
   if (traceUnit !== 'auto') return traceUnit;
   if (traceWindow) return 'time';
-  const { changes, unit, sessions, hasHeader } = rows;
+  const { changes, unit, sessions, namesTime } = rows;
   const [first, last] = [changes[0].at, changes[changes.length - 1].at];
   if (unit === 'time' || (!unit && (last > LEAST_UNIX_TIME || changes.some(({ at }) => !Number.isInteger(at)))))
     return 'time';
   if (last <= rounds + 1) return 'rounds';
-  if (!unit && (hasHeader || sessions !== undefined)) return 'time';
+  if (!unit && (namesTime || sessions !== undefined)) return 'time';
   if (first <= rounds && (unit || last <= MOST_ROUNDS_ON_TRUST)) return 'rounds';
   throw new InputError(
     `${path}: runs from ${first} to ${last}, and the run has ${rounds} rounds; set churn.traceUnit to time, which is scaled onto the run, or to rounds`,
@@ -59,20 +58,16 @@ function windowOf(
   { changes }: TraceRows,
   { traceWindow }: TraceSettings,
   rounds: number,
-): { from: number; to: number } {
+): { from: number; length: number } {
   const [first, last] = [changes[0], changes[changes.length - 1]];
   const from = timeIn(String(traceWindow?.from ?? first.at));
   // A round sees the trace as it stands at the round's start, so a last arrival needs one round after it.
-  const isArrival = last.up && rounds > 1;
-  const end = Math.max(
-    isArrival ? from + ((last.at - from) * rounds) / (rounds - 1) : last.at,
-    from + Number(last.at === from),
-  );
-  const to = timeIn(String(traceWindow?.to ?? end));
-  if (!(from < to && from <= last.at && to > first.at)) {
+  const stretch = last.up && rounds > 1 ? rounds / (rounds - 1) : 1;
+  const length = traceWindow?.to == null ? (last.at - from) * stretch || 1 : timeIn(String(traceWindow.to)) - from;
+  if (!(length > 0 && from <= last.at && from + length > first.at)) {
     throw new InputError(
       `churn.traceWindow needs two numbers or dates, in order, that overlap ${path}, which runs from ${first.at} to ${last.at}`,
     );
   }
-  return { from, to };
+  return { from, length };
 }

@@ -26,7 +26,8 @@ export interface TraceRows {
   readonly sessions?: number;
   /** The unit, if the file names it, or has dates. */
   readonly unit?: 'rounds' | 'time';
-  readonly hasHeader: boolean;
+  /** The events' first column is called time, which may still count rounds. */
+  readonly namesTime: boolean;
   readonly namesUsers: boolean;
 }
 
@@ -35,7 +36,7 @@ const UP_AND_DOWN =
 const IS_UP = new Map(UP_AND_DOWN.split(' ').flatMap((pair) => pair.split('/').map((word, at) => [word, at === 0])));
 const ROUND_NAMES = ['round', 'roundnumber', 'cycle', 'step', 'tick'];
 const IN_ROUNDS = /round|cycle|step|tick/i;
-const IN_TIME = /stamp|date|sec|minute|hour|day|unix|epoch|\bm?s\b|_m?s$|^ts$/i;
+const IN_TIME = /stamp|date|sec|minute|hour|day|unix|epoch|[\W_]m?s\b|^ts$/i;
 
 const stateIn = (cell: string): boolean | undefined => IS_UP.get(plainId(cell).toLowerCase());
 
@@ -73,15 +74,10 @@ const TIME = momentColumn('time', 'time', 't', 'seconds', 'eventtime', ...TIME_C
 const eventsBy = (moment: TableColumn): TableForm => ({
   columns: [moment, NODE, STATE],
   unnamedColumns: 3,
-  doubt(rows) {
-    if (rows.every(([first, second]) => timeIn(second) > LEAST_UNIX_TIME && timeIn(first) < LEAST_UNIX_TIME)) {
-      return 'the time may be in column 1 or 2';
-    }
-    const mayBeIndexed = rows.every(
-      ([first, , , fourth], at) => first === `${at}` && stateIn(fourth ?? '') !== undefined,
-    );
-    return mayBeIndexed ? 'the first column may be data or only number the rows' : undefined;
-  },
+  doubt: (rows) =>
+    rows.every(([first, second]) => timeIn(second) > LEAST_UNIX_TIME && timeIn(first) < LEAST_UNIX_TIME)
+      ? 'the time may be in column 1 or 2'
+      : undefined,
 });
 const sessionsTo = (end: TableColumn): TableForm => ({
   columns: [NODE, START, { ...end, mayBeEmpty: true }],
@@ -95,7 +91,6 @@ const SESSION_LISTS: TableForm = {
   unnamedColumns: 2,
   ragged: true,
   accepts: (cells) => cells.length === 2 + 2 * numberIn(cells[1]) && cells.slice(2).every(isNumber),
-  isIndexed: () => false,
 };
 
 const FORMS = [
@@ -165,21 +160,20 @@ export async function readTraceRows(
   const [nodeName, momentName] = (areEvents ? [1, 0] : [0, 1]).map((column) => nameOf(layout, column));
   const given = settings.traceColumns && areEvents ? layout.form.columns[0].label : '';
   const inTime = hasDates || IN_TIME.test(momentName);
-  changes.sort((a, b) => a.at - b.at);
   return {
-    changes: areEvents ? changes : withoutOverlaps(changes),
+    changes: areEvents ? changes.sort((a, b) => a.at - b.at) : withoutOverlaps(changes),
     sessions: areEvents ? undefined : changes.length / 2,
     unit: inTime ? 'time' : IN_ROUNDS.test(momentName || given) ? 'rounds' : undefined,
-    hasHeader: layout.header.length > 0 || given !== '',
+    namesTime: TIME.names.includes(plainName(momentName)) || given !== '',
     namesUsers: plainName(nodeName).includes('user'),
   };
 }
 
 /** A node's sessions that touch or overlap are one. One with no end gives no change. */
-function withoutOverlaps(changes: readonly Change[]): Change[] {
+function withoutOverlaps(changes: Change[]): Change[] {
   const openSessions = new Map<number, number>();
   return changes
-    .toSorted((a, b) => a.at - b.at || Number(b.up) - Number(a.up))
+    .sort((a, b) => a.at - b.at || Number(b.up) - Number(a.up))
     .filter(({ at, node, up }) => {
       const before = openSessions.get(node) ?? 0;
       openSessions.set(node, before + (up ? 1 : -1));

@@ -3,6 +3,7 @@ import { InputError } from '../../foundation/input-error.js';
 import type { Feedback } from '../inputs.js';
 import { listed } from '../notices.js';
 import type { DataSettings } from '../settings.js';
+import { isNumber } from '../table/cells.js';
 import type { Column } from './column.js';
 
 export const COUNT_NAMES = [
@@ -60,6 +61,14 @@ function hasLongTail(sorted: Float64Array): boolean {
     (value) => value > 0 && (far.length > 5 || value < (far.find((stray) => stray > 0) ?? Infinity)),
   );
   return sorted[0] >= 0 && quantile(rest, 1) > 10 * Math.max(1, quantile(rest, 0.5));
+}
+
+/** Whether a column may say how much a user liked an item: it has numbers, or a few short words such as yes and no. */
+export function mayBeVerdicts(cells: readonly string[]): boolean {
+  const values = [...new Set(cells)].filter(Boolean);
+  return (
+    values.some(isNumber) || (values.length > 1 && values.length <= 20 && values.every(({ length }) => length <= 20))
+  );
 }
 
 /** `name` is the header's plain name for the values, or '' without a header. */

@@ -12,7 +12,14 @@ import { RatingParser } from '../table/rating-parser.js';
 import { ignoredColumns, nameOf, type RowHandler, readTable } from '../table/read-table.js';
 import { parseTime } from '../table/time.js';
 import { Column } from './column.js';
-import { decideFeedback, lowestValueHint, refuseStrays, sortedSample, zeroIsNothing } from './feedback.js';
+import {
+  decideFeedback,
+  lowestValueHint,
+  mayBeVerdicts,
+  refuseStrays,
+  sortedSample,
+  zeroIsNothing,
+} from './feedback.js';
 import { ratingsTable } from './forms.js';
 import { IdNumbers } from './id-numbers.js';
 
@@ -99,7 +106,9 @@ export class RatingRows {
   private refuseUnclearPairs(path: string, layout: Layout): void {
     if (hasValues(layout)) return;
     if (this.feedback === 'ratings') throw new InputError(`${path}: has no rating column, though data.source has one`);
-    const ignored = ignoredColumns(layout);
+    const ignored = ignoredColumns(layout).filter((name) =>
+      mayBeVerdicts(layout.rows.map(({ cells }) => cells[layout.header.indexOf(name)] ?? '')),
+    );
     if (ignored.length === 0 || this.data.feedback === 'implicit' || Array.isArray(this.data.columns)) return;
     throw new InputError(
       `${path}: has no column named rating, but has ${listed(ignored.map(quoted))}; set data.columns: {rating: NAME}, or data.feedback: implicit if each row is a like`,

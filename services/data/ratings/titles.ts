@@ -16,7 +16,6 @@ const TITLES_FORM: TableForm = {
     { label: 'title', names: [...TITLE_COLUMN.names, 'name'] },
   ],
   unnamedColumns: 2,
-  isIndexed: () => false,
 };
 const TITLES: Table = { forms: [TITLES_FORM], maxRows: MAX_IDS, maxBytes: MAX_TITLES_BYTES };
 

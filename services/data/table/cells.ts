@@ -2,7 +2,7 @@ import { InputError } from '../../foundation/input-error.js';
 import { quoted } from './form.js';
 
 const PLAIN_NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const MISSING_VALUE = /^(NA|NaN|<NA>|NULL|N\/A|\\N|#N\/A|#(REF|VALUE|NUM|DIV\/0)!|#NAME\?)$/;
+const MISSING_VALUE = /^(NA|NaN|<NA>|NULL|N\/A|n\/a|\\N|#N\/A|#(REF|VALUE|NUM|DIV\/0)!|#NAME\?)$/;
 const SCIENTIFIC = /^\d(?:[.,](\d+))?(e)\+(\d+)$/i;
 const GROUPED_DIGITS = /^[1-9]\d{0,2}([.,\s])\d{3}(\1\d{3})*$/;
 
@@ -43,6 +43,11 @@ export function plainId(cell: string): string {
 
 export function marksMissingValue(cell: string): boolean {
   return MISSING_VALUE.test(cell);
+}
+
+/** Whether a cell is empty, or holds what people write for that. */
+export function isGap(cell: string): boolean {
+  return /^[?-]?$/.test(cell) || marksMissingValue(cell);
 }
 
 export function parseId(cell: string, label: string): string {

@@ -25,8 +25,6 @@ export interface TableForm {
   readonly ragged?: boolean;
   /** Makes the form symmetric: as the order of its columns means nothing, a header need not be understood. */
   readonly isKnownNode?: (cell: string) => boolean;
-  /** Whether a first column with no repeats, and no header, only numbers the rows. By default, if it cannot be data. */
-  readonly isIndexed?: (rows: readonly Cells[]) => boolean;
   /** Why the first rows of a file without a header could be read in two ways, if they could. */
   readonly doubt?: (rows: readonly Cells[], separator: string) => string | undefined;
 }
@@ -53,6 +51,19 @@ export function requiredColumns(form: TableForm): TableColumn[] {
 
 export function labelsOf(columns: readonly TableColumn[]): string {
   return columns.map(({ label }) => label).join(', ');
+}
+
+/** The forms that have the columns which the user gave. */
+export function formsFor({ forms, given, setting }: Table): TableForm[] {
+  const labels: readonly string[] = Array.isArray(given) ? given : Object.keys(given ?? {});
+  const left = forms.filter(
+    (form) =>
+      labels.every((label) => label === '-' || form.columns.some((column) => column.label === label)) &&
+      (!Array.isArray(given) || requiredColumns(form).every(({ label }) => given.includes(label))),
+  );
+  if (left.length > 0) return left;
+  const choices = forms.filter(({ ragged }) => !ragged).map((form) => labelsOf(requiredColumns(form)));
+  throw new InputError(`${setting} must name ${choices.join('; or ')}`);
 }
 
 /** Whether a row could be data, with the form's columns at these positions. */

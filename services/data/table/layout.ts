@@ -1,26 +1,20 @@
 import { InputError } from '../../foundation/input-error.js';
+import { range } from '../../foundation/range.js';
 import { isNumber, marksMissingValue } from './cells.js';
-import { plainName, positionsIn } from './columns.js';
-import { type Cells, fits, labelsOf, quoted, refusalAt, requiredColumns, type Table, type TableForm } from './form.js';
+import { plainName, positionsIn, TIME_COLUMN } from './columns.js';
+import { nearestMiss, whyUnread } from './doubts.js';
+import { type Cells, fits, formsFor, quoted, refusalAt, type Table, type TableForm } from './form.js';
 import { firstCellsDiffer, type Head, type HeadRow, type Layout } from './head.js';
-import { whyUnread } from './other-formats.js';
+import { LEAST_UNIX_TIME, timeIn } from './time.js';
 
 const MAX_ROWS_ABOVE_TABLE = 50;
-/** The names that R, pandas or a spreadsheet give to columns that have none. Many a table of data begins with 0, 1. */
-const PLACEHOLDERS = /^(,0,1(,\d+)*|0,1,2,3(,\d+)*|,?(v|x|c|col|column|field)[01](,\4\d+)+)$/;
+/** The names that R, pandas or a spreadsheet give to columns that have none. */
+const PLACEHOLDERS = /^(,0,1(,\d+)*|0,1,2(,\d+)*|,?(v|x|c|col|column|field)[01](,\4\d+)+)$/;
 
 /** The columns come from the user, else from a header, else from a form's own order where nothing speaks against it. */
 export function findLayout(path: string, heads: readonly Head[], table: Table): Layout {
-  const { given, setting } = table;
-  const labels: readonly string[] = Array.isArray(given) ? given : Object.keys(given ?? {});
-  const forms = table.forms.filter(
-    (form) =>
-      labels.every((label) => label === '-' || form.columns.some((column) => column.label === label)) &&
-      (!Array.isArray(given) || requiredColumns(form).every(({ label }) => given.includes(label))),
-  );
-  if (forms.length === 0) {
-    throw new InputError(`${setting} must name ${table.forms.map(requiredColumns).map(labelsOf).join('; or ')}`);
-  }
+  const { given } = table;
+  const forms = formsFor(table);
   for (const form of Array.isArray(given) ? [] : forms.filter(({ ragged }) => !ragged)) {
     for (const head of heads) {
       const layout = underHeader(path, head, form, table);
@@ -35,7 +29,7 @@ export function findLayout(path: string, heads: readonly Head[], table: Table): 
   });
   // A few bad rows must not hand the file to a separator that is less likely but takes them.
   const best = scores.findIndex((score) => score > Math.max(...scores) / 2);
-  const layout = layouts[best] ?? layouts.find(({ width }) => width > 1) ?? layouts[0];
+  const layout = layouts[best] ?? nearestMiss(layouts);
   if (layout.rows.length === 0) throw new InputError(`${path}: has no rows`);
   const cause = whyUnread(layout, table, best >= 0, isPlaceholder(layout.header));
   if (cause) throw refusalAt(path, Math.max(1, layout.rows[0].line - Number(layout.header.length > 0)), cause);
@@ -66,15 +60,8 @@ function underHeader(path: string, { separator, rows: all }: Head, form: TableFo
       title.cells.length === widest && fits(form, positions, title.cells) && (isTested || isData(title, rows, form));
     if (titles.some(isStray)) throw refusalAt(path, row.line, 'is a header among the data; move it to the top');
     const names = row.cells.map(plainName);
-    const twice = needed.find((at) => !table.given && names.lastIndexOf(names[at]) !== at);
-    if (twice !== undefined) {
-      const name = quoted(row.cells[twice]);
-      throw refusalAt(
-        path,
-        row.line,
-        `two columns are named ${name}; rename one${table.setting ? `, or give ${table.setting}` : ''}`,
-      );
-    }
+    const twice = needed.find((at) => !table.given && names.lastIndexOf(names[at]) !== at) ?? -1;
+    if (twice >= 0) throw refusalAt(path, row.line, `two columns are named ${quoted(row.cells[twice])}; rename one`);
     const header = shift ? ['', ...row.cells] : row.cells;
     return { form, separator, positions, header, titles, rows, width: row.width + shift };
   }
@@ -84,7 +71,10 @@ function underHeader(path: string, { separator, rows: all }: Head, form: TableFo
 /** The layout if the columns lie in the user's order, or else in the form's own. */
 function inOrder({ separator, rows: all }: Head, form: TableForm, { given }: Table): Layout {
   const lines = all.filter(({ isComment }) => !isComment);
-  const typical = typicalRow(lines);
+  const typical = lines.toSorted((a, b) => a.width - b.width)[Math.floor(0.6 * lines.length)] ?? {
+    cells: [],
+    width: 0,
+  };
   const positionsFrom = (shift: number): number[] =>
     Array.isArray(given)
       ? positionsIn(form, [], given)
@@ -97,40 +87,40 @@ function inOrder({ separator, rows: all }: Head, form: TableForm, { given }: Tab
   // A row of data with a fault must not pass for a title, so only what could be no such row is skipped.
   const isAboveData = (row: HeadRow): boolean => {
     const { cells } = row;
-    if (row.line === 0 || (isPlaceholder(cells) && !form.isKnownNode?.(cells[0]))) return true;
+    const isFitting = fits(form, positionsFrom(0), cells);
+    if (row.line === 0) return true;
+    if (isPlaceholder(cells)) return !(isFitting && (cells.join() === '0,1,2' || form.isKnownNode?.(cells[0])));
     if (cells.length === 1) return isNumber(cells[0]) ? 'isKnownNode' in form : !/^\d+[,;|\t ]\d/.test(cells[0]);
     if (isData(row, lines, form)) return false;
     if ([0, 1].every((at) => !isNumber(cells[at]) && isNumber(typical.cells[at] ?? ''))) return true;
     const isText = !cells.some((cell) => isNumber(cell) || marksMissingValue(cell));
     if (isText && positionsIn(form, cells).some((position) => position >= 0)) return true;
-    if (fits(form, positionsFrom(0), cells) && (form.ragged || isAsWide(cells))) return false;
+    if (isFitting && (form.ragged || isAsWide(cells))) return false;
     return isText || (hasWords(cells) && !isAsWide(cells));
   };
-  const start = Math.max(
-    lines.slice(0, MAX_ROWS_ABOVE_TABLE).findIndex((row) => !isAboveData(row)),
-    0,
-  );
+  const firstData = lines.slice(0, MAX_ROWS_ABOVE_TABLE).findIndex((row) => !isAboveData(row));
+  const start = Math.max(firstData, 0);
   const rows = lines.slice(start);
   const last = lines[start - 1]?.cells ?? [];
   const isHeader =
     last.length > 1 && (!hasWords(last) || isPlaceholder(last) || (isAsWide(last) && !last.some(isNumber)));
   const header = isHeader ? [...(lacksRowNames(lines[start - 1], rows) ? [''] : []), ...last] : [];
 
-  const cells = rows.map((row) => row.cells);
-  const allFit = (shift: number): boolean => cells.every((row) => fits(form, positionsFrom(shift), row));
-  const mayBeIndexed = !isHeader && cells.length > 1 && firstCellsDiffer(cells) && allFit(1);
-  const shift = Number(header[0] === '' || (mayBeIndexed && (form.isIndexed?.(cells) ?? !allFit(0))));
+  const shift = Number(header[0] === '' || (!isHeader && isIndexed(rows, form)));
   const titles = lines.slice(0, start - Number(isHeader));
   const width = Math.max(typical.width, header.length);
   return { form, separator, positions: positionsFrom(shift), header, titles, rows, width };
 }
 
-/** The last row of the commonest width, or of two as common the greater. */
-function typicalRow(rows: readonly HeadRow[]): HeadRow {
-  const counts = new Map<number, number>();
-  for (const { width } of rows) counts.set(width, (counts.get(width) ?? 0) + 1);
-  const [[commonest] = []] = [...counts].sort(([a, ofA], [b, ofB]) => ofB - ofA || b - a);
-  return rows.findLast(({ width }) => width === commonest) ?? { line: 0, cells: [], width: 0 };
+/** Whether the first column numbers the rows, as the others make sense only without it. */
+function isIndexed(rows: readonly HeadRow[], form: TableForm): boolean {
+  const { columns, isKnownNode = () => true } = form;
+  const isRow = (cells: Cells): boolean =>
+    fits(form, range(columns.length), cells) && cells.slice(0, 2).every(isKnownNode);
+  const cells = rows.map((row) => row.cells);
+  if (!firstCellsDiffer(cells) || !cells.every(([first, ...rest]) => /^\d+$/.test(first) && isRow(rest))) return false;
+  const endsInTime = (row: Cells): boolean => Number(row[0]) <= rows.length && timeIn(row[4] ?? '') > LEAST_UNIX_TIME;
+  return rows.length > 1 && (!cells.every(isRow) || (columns[3] === TIME_COLUMN && cells.every(endsInTime)));
 }
 
 /** Whether a row begins with a number, or with an id that is also found elsewhere. */

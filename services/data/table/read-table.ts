@@ -3,7 +3,7 @@ import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
 import { formatCount, MAX_ROW_CHARACTERS } from '../limits.js';
 import { listed, type Notices } from '../notices.js';
-import { marksMissingValue } from './cells.js';
+import { isNumber, marksMissingValue } from './cells.js';
 import { type Cells, fits, labelsOf, quoted, refusalAt, requiredColumns, type Table } from './form.js';
 import { COMMENT_MARK, cutHead, type Layout } from './head.js';
 import { isJsonLines, jsonCells, jsonHead } from './json-lines.js';
@@ -167,7 +167,7 @@ class RowReader {
       return;
     }
     if (cells.length < this.minWidth || width > maxWidth) throw new InputError(this.wrongWidth(cells));
-    if (header.length > 0 && cells[0] === header[0] && cells[1] === header[1]) {
+    if (header.length > 0 && cells[0] === header[0] && cells[1] === header[1] && !isNumber(cells[1])) {
       throw new InputError('repeats the header; delete that line');
     }
     for (let column = 0; column < positions.length; column++) {
