@@ -32,6 +32,8 @@ export function createProgram(): Command {
     .addOption(
       new Option('--ratings <file>', 'or your own: a title or item id, and a rating, on each row').conflicts('user'),
     )
+    .option('--scale <range>', "the scale of your ratings, such as 1-10, if it is not the data's")
+    .option('--encoding <name>', 'the text encoding of your ratings, such as windows-1252 (default: utf-8)')
     .option('--top <count>', 'how many items', wholeNumber(1, MAX_TOP), 10)
     .option('--json', 'print them as JSON')
     .action(async (file, options) => (await import('./recommend.js')).recommendCommand(file, options));

@@ -9,6 +9,8 @@ import { readDraft, runOptions } from './request.js';
 export interface RecommendOptions extends ExperimentOptions {
   readonly user?: readonly string[];
   readonly ratings?: string;
+  readonly scale?: string;
+  readonly encoding?: string;
   readonly top: number;
   readonly json?: boolean;
 }
@@ -20,12 +22,12 @@ const FALLBACKS: Record<Fallback, string> = {
 };
 
 export async function recommendCommand(file: string | undefined, options: RecommendOptions): Promise<void> {
-  const { on, user: users, ratings, top } = options;
+  const { on, user: users, ratings, scale, encoding, top } = options;
   const isChanged = (file ?? options.set ?? options.pods) !== undefined;
   const draft = isChanged ? await readDraft(file ?? defaultExperiment(), options) : undefined;
   // A release's answer leaves nothing to clean up, so Ctrl-C may end the process at once.
   const signal = on === 'cluster' ? new AbortController().signal : interruption();
-  const lists = await recommend(draft, { ...runOptions(options, signal), users, ratings, top });
+  const lists = await recommend(draft, { ...runOptions(options, signal), users, ratings, scale, encoding, top });
   const json = lists.length === 1 ? lists[0] : lists;
   console.log(options.json ? JSON.stringify(json, null, 2) : printable(listsText(lists)));
 }
@@ -38,10 +40,11 @@ function listsText(lists: readonly RecommendationList[]): string {
   return [heading, ...lists.map(listText)].join('\n\n');
 }
 
-function listText({ user, data, neighbours, fallback, items }: RecommendationList): string {
+function listText({ user, data, neighbours, fallback, items, guest }: RecommendationList): string {
   const whose = user === null ? 'Your ratings' : `User ${user}`;
   const lines = [fallback === 'offline' ? whose : `${whose}, with ${counted(neighbours, 'neighbour')}`];
-  if (items.length === 0) return `${lines[0]}\nNothing to recommend: no item that others liked is left.`;
+  lines.push(...(guest?.notices ?? []));
+  if (items.length === 0) return [...lines, 'Nothing to recommend: no item that others liked is left.'].join('\n');
   if (fallback) lines.push(`${FALLBACKS[fallback]} back on popularity among all users.`);
   const isImplicit = data.feedback === 'implicit';
   const backing = ({ user, similarity, rating }: RecommendedItem['peers'][number]): string =>

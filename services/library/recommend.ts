@@ -1,4 +1,4 @@
-import { type GuestRating, readGuestRatings } from '../data/guest.js';
+import { type GuestFileOptions, guestRatingsOf, readGuestRatings } from '../data/guest/read-guest.js';
 import { MAX_ROUNDS } from '../foundation/fields.js';
 import { InputError } from '../foundation/input-error.js';
 import type { Recommendations, RecommendRequest } from '../run/recommend.js';
@@ -8,7 +8,7 @@ import { MAX_TOP, type RunOptions } from './options.js';
 import { runJob } from './run.js';
 
 /** Give one of `user`, `users` and `ratings`. */
-export interface RecommendOptions extends RunOptions {
+export interface RecommendOptions extends RunOptions, GuestFileOptions {
   /** The id of a user of the data set. */
   readonly user?: string | number;
   /** Several, who are all asked in one run. */
@@ -49,18 +49,21 @@ export function defaultExperiment(): string {
   return readyMadePath('best');
 }
 
-async function askerOf({ user, users, ratings, onNotice }: RecommendOptions): Promise<RecommendRequest['asker']> {
+async function askerOf({
+  user,
+  users,
+  ratings,
+  scale,
+  encoding,
+  onNotice,
+}: RecommendOptions): Promise<RecommendRequest['asker']> {
   const given = [user, users, ratings].filter((option) => option !== undefined);
   if (given.length > 1) throw new InputError('give only one of user, users and ratings');
-  if (typeof ratings === 'string') return { ratings: await readGuestRatings(ratings, {}, onNotice) };
-  if (ratings !== undefined) return { ratings: rowsOf(ratings) };
+  if (typeof ratings === 'string') return { ratings: await readGuestRatings(ratings, { scale, encoding }, onNotice) };
+  if (ratings !== undefined) return { ratings: guestRatingsOf(ratings, scale) };
+  if (scale ?? encoding)
+    throw new InputError('--scale and --encoding describe the file of --ratings, which is missing');
   const ids = [users ?? user ?? []].flat().map(String);
   if (ids.length === 0) throw new InputError('say for whom: --user ID or --ratings FILE');
   return { users: ids };
-}
-
-function rowsOf(ratings: Readonly<Record<string, number>>): GuestRating[] {
-  const rows = Object.entries(ratings).map(([film, rating], at) => ({ film, rating, line: at + 1 }));
-  if (rows.length > 0 && rows.every(({ rating }) => Number.isFinite(rating))) return rows;
-  throw new InputError("ratings: expected a file's path, or a number for each title or id, such as { Fargo: 4 }");
 }

@@ -1,4 +1,5 @@
-import { type GuestRating, guestProfile } from '../data/guest.js';
+import { guestProfile, matchGuest } from '../data/guest/match-guest.js';
+import type { GuestRating } from '../data/guest/read-guest.js';
 import type { Dataset } from '../data/inputs.js';
 import { InputError } from '../foundation/input-error.js';
 import type { Profile } from '../recommender/profile.js';
@@ -25,7 +26,8 @@ export function recommend(run: Run, request: RecommendRequest): Promise<Recommen
     if ('ratings' in asker) {
       const [guest] = profiles;
       const writer = new ListWriter(experiment, dataset, [...dataset.train, guest]);
-      return [writer.write(guest, await askGuest(run, guest, count), count)];
+      const { notices, leftOut } = matchGuest(dataset, asker.ratings);
+      return [{ ...writer.write(guest, await askGuest(run, guest, count), count), guest: { notices, leftOut } }];
     }
     const questions = [...new Set(profiles)].map(({ owner }) => ({ peer: owner, items: [], listLength: count }));
     const answers = new Map((await fleet.ask(questions)).map((answer) => [answer.peer, answer]));

@@ -1,3 +1,4 @@
+import type { GuestMatch } from '../data/guest/match-guest.js';
 import type { Dataset } from '../data/inputs.js';
 import { MostLiked, Offsets } from '../evaluation/baselines.js';
 import { relevantRatingOf } from '../evaluation/evaluator.js';
@@ -33,6 +34,8 @@ export interface RecommendationList {
   readonly neighbours: number;
   readonly fallback: Fallback | null;
   readonly items: readonly RecommendedItem[];
+  /** How a guest's ratings were matched. */
+  readonly guest?: Pick<GuestMatch, 'notices' | 'leftOut'>;
 }
 
 /**

@@ -44,6 +44,14 @@ describe('kindred recommend', () => {
     expect(stderr).toMatch(cause);
   });
 
+  it("uses a guest's export on the scale and in the encoding named, and lists what it left out", async () => {
+    const file = join(scratch(), 'mine.csv');
+    writeFileSync(file, Buffer.from('item,rating\n1,10\n2,1\nCafé,7\n', 'latin1'));
+    const options = ['--ratings', file, '--scale', '1-10', '--encoding', 'latin1'];
+    const { stdout } = await kindred(['recommend', ...options, ...SMALL]);
+    expect(stdout).toMatch(/Used 2 of 3 ratings, rescaled to 1 to 5\nLeft out:\n {2}line 4: "Café"/);
+  });
+
   it.skipIf(!u1)("finds films by title for someone's own ratings", async () => {
     const file = join(scratch(), 'mine.csv');
     const rows = [

@@ -105,6 +105,10 @@ describe('a file as people save it gives the clean result', () => {
     );
   });
 
+  test('a first row that only begins like column numbers is data', async () => {
+    expect(rowsOf(await read('0,1,2,881250949\n0,2,3,881250950\n1,1,3,881250951\n'))).toHaveLength(3);
+  });
+
   test('ids may all begin with #', async () => {
     expect((await read('#1,a,1\n#1,b,2\n#2,a,3\n')).userIds).toEqual(['#1', '#2']);
   });

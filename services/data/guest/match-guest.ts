@@ -7,6 +7,7 @@ import { FilmIndex } from './film-index.js';
 import type { GuestRating } from './read-guest.js';
 
 const MAX_FILMS_SHOWN = 10;
+const MAX_ROWS_SHOWN = 25;
 /** Those of MovieLens and Letterboxd, IMDb, and Metacritic and Criticker, each with and without a zero. */
 const COMMON_SCALES = [
   [0.5, 5],
@@ -49,7 +50,7 @@ export function matchGuest(dataset: Dataset, rows: readonly GuestRating[]): Gues
       byItem.set(found.item, row);
     }
   }
-  const shown = leftOut.slice(0, MAX_FILMS_SHOWN);
+  const shown = leftOut.slice(0, MAX_ROWS_SHOWN);
   if (leftOut.length > shown.length) shown.push(`and ${leftOut.length - shown.length} more`);
   if (byItem.size === 0) throw new InputError([`None of these ratings fits ${dataset.name}:`, ...shown].join('\n  '));
 

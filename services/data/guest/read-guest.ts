@@ -23,7 +23,7 @@ export interface GuestRating {
 }
 
 export interface GuestFileOptions {
-  /** The scale of the file's ratings, such as `1-10`, if it is not the data's. */
+  /** The scale of the ratings, such as `1-10`, if it is not the data's. */
   readonly scale?: string;
   /** The file's text encoding; by default, UTF-8. */
   readonly encoding?: string;
@@ -58,7 +58,7 @@ export async function readGuestRatings(
 ): Promise<GuestRating[]> {
   if (!isEncoding(encoding))
     throw new InputError(`--encoding: ${quoted(encoding)} is no encoding, as windows-1252 and utf-16le are`);
-  const scale = scaleText === undefined ? undefined : parseScale(scaleText);
+  const scale = parseScale(scaleText);
   const { readTable } = await import('../table/read-table.js');
   const notices = new Notices(notify);
   const parser = new RatingParser();
@@ -85,7 +85,18 @@ export async function readGuestRatings(
   return ratings;
 }
 
-function parseScale(text: string): RatingScale {
+/** The same from ratings by title or id. */
+export function guestRatingsOf(ratings: Readonly<Record<string, number>>, scaleText?: string): GuestRating[] {
+  const scale = parseScale(scaleText);
+  const entries = Object.entries(ratings);
+  if (entries.length === 0 || !entries.every(([, rating]) => Number.isFinite(rating))) {
+    throw new InputError("ratings: expected a file's path, or a number for each title or id, such as { Fargo: 4 }");
+  }
+  return entries.map(([film, rating], at) => ({ film, ...onScale(rating, scale), line: at + 1 }));
+}
+
+function parseScale(text?: string): RatingScale | undefined {
+  if (text === undefined) return undefined;
   const [min, max] = [1, 2].map((part) => numberIn(/^(-?[\d.]+) ?(?:-|–|to) ?(-?[\d.]+)$/.exec(text)?.[part] ?? ''));
   if (min < max) return { min, max };
   throw new InputError(`--scale: expected the lowest and the highest rating, such as 1-10 (got ${quoted(text)})`);

@@ -22,14 +22,16 @@ export function whyUnread(layout: Layout, table: Table, anyRowFits: boolean, isN
     return given.length > width ? `has ${width} columns, but ${setting} lists ${given.length}` : undefined;
   if (given) return `${first} is not a header with the columns that ${setting} names, and all others that are needed`;
 
-  const data = rows.map((cells) => cells.slice(positions[0]));
-  const zeroRecurs = data.slice(1).some((cells) => cells.slice(0, 2).includes('0'));
+  const data = rows.map((cells) => cells.slice(positions[0], form.ragged ? undefined : width));
+  // pandas writes neither spaces nor comments, and SNAP's graphs, which often begin with 0 1, have one or the other.
+  const mayBePandas = separator !== ' ' && layout.rows[0].line === layout.titles.length + 1;
+  const isLoneZero = mayBePandas && !data.slice(1).some((cells) => cells.slice(0, 2).includes('0'));
   let cause = form.doubt?.(data, separator);
   if (header.length > 0 && !isNameless && !form.isKnownNode) {
     const missing = requiredColumns(form)[positionsIn(form, header).indexOf(-1)]?.label ?? wanted;
     cause = `${first} is not a row of ${wanted}, nor a header with a column named ${missing}`;
   } else if (!anyRowFits) cause = `${first} is not a row of ${wanted}`;
-  else if (`${data[0]}` === '0,1,2' || (`${data[0]}` === '0,1' && separator === ',' && !zeroRecurs)) {
+  else if (`${data[0]}` === '0,1,2' || (`${data[0]}` === '0,1' && isLoneZero)) {
     cause = `${first} may be data or pandas' column numbers, which must be deleted`;
   }
   if (isMatrix(rows, width) && (cause || (width > 6 && !form.ragged))) {

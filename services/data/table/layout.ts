@@ -8,8 +8,6 @@ import { firstCellsDiffer, type Head, type HeadRow, type Layout } from './head.j
 import { LEAST_UNIX_TIME, timeIn } from './time.js';
 
 const MAX_ROWS_ABOVE_TABLE = 50;
-/** The names that R, pandas or a spreadsheet give to columns that have none. */
-const PLACEHOLDERS = /^(,0,1(,\d+)*|0,1,2(,\d+)*|,?(v|x|c|col|column|field)[01](,\4\d+)+)$/;
 
 /** The columns come from the user, else from a header, else from a form's own order where nothing speaks against it. */
 export function findLayout(path: string, heads: readonly Head[], table: Table): Layout {
@@ -130,8 +128,12 @@ function isData(row: HeadRow, rows: readonly HeadRow[], form: TableForm): boolea
   return isNumber(row.cells[0]) || row.cells.slice(0, 2).some((cell) => cell !== '' && !isNumber(cell) && recurs(cell));
 }
 
+/** Whether these are the names that R, pandas or a spreadsheet give to columns that have none: V1, V2 and so on. */
 function isPlaceholder(cells: Cells): boolean {
-  return PLACEHOLDERS.test(cells.map(plainName).join());
+  const names = cells.map(plainName).filter(Boolean);
+  const [, stem = '', first] = /^(v|x|c|col|column|field)?(0|(?<=\D)1)$/.exec(names[0]) ?? [];
+  // Many a table of data begins with 0, 1.
+  return cells.length > (stem ? 1 : 2) && names.every((name, at) => name === `${stem}${Number(first) + at}`);
 }
 
 /** Whether each row has one cell more than the header, as R leaves its column of row names out of that. */

@@ -1,2 +1,0 @@
-export { guestProfile, matchGuest } from './guest/match-guest.js';
-export { type GuestRating, readGuestRatings } from './guest/read-guest.js';
