@@ -120,7 +120,8 @@ interface Campaign {
 }
 
 /** Gives the runs that did not complete. */
-async function makeRuns({ plan, manifest, sizes, store, backend }: Campaign, options: SweepOptions): Promise<Result[]> {
+async function makeRuns(campaign: Campaign, options: SweepOptions): Promise<Result[]> {
+  const { plan, manifest, sizes, store, backend } = campaign;
   // Real processes compete for the same cores and clock, a release takes one run at a time, and values share a thread.
   const isParallel = (options.on ?? 'sim') === 'sim' && pluginsOf(options).pluginValues.length === 0;
   const fit = simulationsThatFit(sizes.map((size, index) => ({ experiment: plan.runs[index].experiment, size })));
@@ -152,11 +153,12 @@ async function makeRuns({ plan, manifest, sizes, store, backend }: Campaign, opt
             backend.run({ experiment, exportFolder, ticket }, listener),
           ),
       );
-      if (result.data && result.data.digest !== manifest.runs[index].ratings)
-        throw new InputError(`${experiment.data.source}: the data changed while the sweep ran`);
-      // Each run loads the code anew. One that was stopped is in no mean, and its back end may be out of reach.
-      if (result.status === 'complete' && !isDeepStrictEqual(await backend.fingerprint(), manifest.plugins))
-        throw new InputError(`${codeOf(manifest)} changed while the sweep ran, so its last run is left out`);
+      const change = await changeDuring(result, index, campaign);
+      if (change) {
+        const error = `${change} changed while the sweep ran`;
+        await store.save(index, { ...result, status: 'failed', error });
+        throw new InputError(`${error}, so its last run is left out`);
+      }
       return { ...result, notices: [...result.notices, ...ignored[index]] };
     },
     onResult(result, { label }) {
@@ -166,4 +168,17 @@ async function makeRuns({ plan, manifest, sizes, store, backend }: Campaign, opt
     },
   });
   return unfinished;
+}
+
+/** Each run reads its data and loads its code anew, so either may not be what the sweep began with. */
+async function changeDuring(
+  result: Result,
+  index: number,
+  { manifest, backend }: Campaign,
+): Promise<string | undefined> {
+  const { data, experiment, status } = result;
+  if (data && data.digest !== manifest.runs[index].ratings) return `${experiment.data.source}: the data`;
+  // One that was stopped is in no mean, and its back end may be out of reach.
+  if (status !== 'complete' || isDeepStrictEqual(await backend.fingerprint(), manifest.plugins)) return undefined;
+  return codeOf(manifest);
 }

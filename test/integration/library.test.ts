@@ -113,10 +113,10 @@ describe('run', () => {
   });
 
   test.each([
-    ['throws', () => JSON.parse('not JSON'), /SyntaxError.*library\.test\.ts/s],
-    ['never returns', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0), /timed out/],
-  ])('fails when a value %s', async (_, rate, cause) => {
-    const { status, error } = await run({ ...FLAT, deadlineSeconds: 1 }, { plugins: [flat(rate)] });
+    ['throws', () => JSON.parse('not JSON'), /SyntaxError.*library\.test\.ts/s, 30],
+    ['never returns', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0), /timed out/, 1],
+  ])('fails when a value %s', async (_, rate, cause, deadlineSeconds) => {
+    const { status, error } = await run({ ...FLAT, deadlineSeconds }, { plugins: [flat(rate)] });
     expect([status, error]).toEqual(['failed', expect.stringMatching(cause)]);
   });
 
@@ -185,7 +185,7 @@ describe('sweep', () => {
     const options = { plugins: [flatFile(folder, 'rating', `import rating from './rating.cjs';`)], out: folder };
     const onResult = () => appendFileSync(join(folder, 'rating.cjs'), '.5');
     await expect(sweep(TWO_SEEDS, { ...options, jobs: 1, onResult })).rejects.toThrow(/changed while the sweep ran/);
-    expect(readdirSync(join(folder, 'runs'))).toHaveLength(1);
+    expect(['runs', 'unfinished'].map((name) => readdirSync(join(folder, name)).length)).toEqual([1, 1]);
     await expect(sweep(TWO_SEEDS, options)).rejects.toThrow(/plug-in's code has changed/);
   });
 });
