@@ -4,4 +4,4 @@ name: best
 similarity: { name: blend }
 protocol: { name: referral, k: 30, spareProfiles: 64 }
 predictor: { name: ridge }
-ranker: { name: mixture }
+ranker: { name: mixture, focus: 1 }

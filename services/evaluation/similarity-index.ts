@@ -1,4 +1,4 @@
-import type { Profile } from '../recommender/profile.js';
+import { itemCountOf, type Profile } from '../recommender/profile.js';
 import type { PairSums } from '../recommender/similarity/pair-sums.js';
 import type { Measure } from '../recommender/similarity/similarity.js';
 
@@ -16,7 +16,7 @@ export class SimilarityIndex {
     private readonly profiles: readonly Profile[],
     private readonly measure: Measure,
   ) {
-    const itemCount = 1 + profiles.reduce((highest, { items }) => Math.max(highest, items.at(-1) ?? 0), 0);
+    const itemCount = itemCountOf(profiles);
     const starts = new Uint32Array(itemCount + 1);
     for (const { items } of profiles) for (let i = 0; i < items.length; i++) starts[items[i] + 1]++;
     for (let item = 0; item < itemCount; item++) starts[item + 1] += starts[item];

@@ -1,6 +1,6 @@
 import { resnick } from './predictors/resnick.js';
 import { ridge } from './predictors/ridge/ridge.js';
-import { mixture } from './rankers/mixture.js';
+import { mixture } from './rankers/mixture/mixture.js';
 import { predicted } from './rankers/predicted.js';
 import { auto } from './similarity/auto.js';
 import { cosine, pearson } from './similarity/correlation.js';

@@ -58,3 +58,8 @@ export function clipped(rating: number, { min, max }: RatingScale): number {
 export function bySimilarity(a: HeldProfile, b: HeldProfile): number {
   return b.similarity - a.similarity || a.profile.owner - b.profile.owner;
 }
+
+/** One more than the highest item id of the profiles, which is the length of a table by item. */
+export function itemCountOf(profiles: readonly Profile[]): number {
+  return profiles.reduce((count, { items }) => Math.max(count, (items.at(-1) ?? -1) + 1), 0);
+}

@@ -67,7 +67,7 @@ export class ListWriter {
       user: userIds[profile.owner] ?? null,
       data: { name, synthetic, feedback },
       protocol: protocol.name,
-      similarity: similarityFor(similarity, this.dataset).name,
+      similarity: similarityFor(similarity, this.dataset).similarity.name,
       predictor: predictor.name,
       ranker: ranker.name,
       neighbours: answer?.neighbours.length ?? 0,

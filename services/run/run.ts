@@ -65,6 +65,13 @@ export interface RunContext {
   record(entry: Entry, probes?: readonly (readonly number[])[]): void | Promise<void>;
 }
 
+function fittedToData(context: RunContext): RunContext {
+  const { experiment, inputs } = context;
+  const { similarity, notice } = similarityFor(experiment.similarity, inputs.dataset);
+  const notices = inputs.notices.concat(notice ?? []);
+  return { ...context, experiment: { ...experiment, similarity }, inputs: { ...inputs, notices } };
+}
+
 /** The round loop of every back end. It outlives its rounds, so that its peers can still be asked to recommend. */
 export class Run {
   readonly context: RunContext;
@@ -82,8 +89,7 @@ export class Run {
   private secondsBeforeResuming = 0;
 
   constructor(given: RunContext) {
-    const similarity = similarityFor(given.experiment.similarity, given.inputs.dataset);
-    const context = { ...given, experiment: { ...given.experiment, similarity } };
+    const context = fittedToData(given);
     this.context = context;
     const { experiment, inputs, fleet, registry, guard, signal, notify, record } = context;
     this.announce('building the overlay');

@@ -1,0 +1,97 @@
+import { ItemSlots } from '../../item-slots.js';
+import type { Profile, RatingScale } from '../../profile.js';
+import type { Scratch } from '../../regression/scratch.js';
+import type { Design } from '../../regression/solver.js';
+
+// Fitted on validation data.
+/** Liking starts midway between the rater's mean and the middle of the scale, and is full this share of it higher. */
+const LIKING_SPAN = 0.3;
+
+const slots = new ItemSlots();
+
+/** Writes what each of a profile's choices is worth: `least` for an item merely chosen, up to 1 for one liked. */
+export function writeWorths(
+  { ratings, mean }: Profile,
+  { min, max }: RatingScale,
+  least: number,
+  worths: Float64Array,
+  start = 0,
+): void {
+  if (min === max) {
+    worths.fill(1, start, start + ratings.length);
+    return;
+  }
+  const indifference = (mean + (min + max) / 2) / 2;
+  const slope = 1 / (LIKING_SPAN * (max - min));
+  for (let i = 0; i < ratings.length; i++) {
+    const liking = (ratings[i] - indifference) * slope;
+    // Clips to [0, 1] without a branch, which ratings would make the processor mispredict.
+    worths[start + i] = least + ((1 - least) * (Math.abs(liking) - Math.abs(liking - 1) + 1)) / 2;
+  }
+}
+
+/** A sparse matrix of worths, with a row for each profile and a column for each item. */
+export class Choices implements Design {
+  readonly variances: Float64Array;
+  /** By row. */
+  readonly squaredNorms: Float64Array;
+  /** By column. */
+  readonly totalWorths: Float64Array;
+  /** Where each row starts in `columns` and `worths`, then where the last one ends. */
+  private readonly starts: Int32Array;
+  private readonly columns: Int32Array;
+  private readonly worths: Float64Array;
+
+  /** `listed` gives the columns, and must have every item of the profiles. */
+  constructor(
+    profiles: readonly Profile[],
+    listed: readonly number[],
+    scale: RatingScale,
+    leastWorth: number,
+    scratch: Scratch,
+  ) {
+    const slotOf = slots.index(listed);
+    const size = profiles.reduce((sum, { items }) => sum + items.length, 0);
+    const starts = scratch.integers(profiles.length + 1);
+    const columns = scratch.integers(size);
+    const worths = scratch.floats(size);
+    const totalWorths = scratch.floats(listed.length);
+    this.squaredNorms = scratch.floats(profiles.length);
+    for (let row = 0, at = 0; row < profiles.length; row++) {
+      const { items } = profiles[row];
+      writeWorths(profiles[row], scale, leastWorth, worths, at);
+      let squares = 0;
+      for (let i = 0; i < items.length; i++, at++) {
+        const column = slotOf[items[i]] - 1;
+        columns[at] = column;
+        totalWorths[column] += worths[at];
+        squares += worths[at] * worths[at];
+      }
+      starts[row + 1] = at;
+      this.squaredNorms[row] = squares;
+    }
+    this.starts = starts;
+    this.columns = columns;
+    this.worths = worths;
+    this.totalWorths = totalWorths;
+    this.variances = scratch.floats(listed.length).fill(1);
+  }
+
+  multiply(byColumn: Float64Array, byRow: Float64Array): void {
+    const { starts, columns, worths } = this;
+    for (let row = 0; row < byRow.length; row++) {
+      let sum = 0;
+      for (let at = starts[row], end = starts[row + 1]; at < end; at++) sum += byColumn[columns[at]] * worths[at];
+      byRow[row] = sum;
+    }
+  }
+
+  multiplyTransposed(byRow: Float64Array, byColumn: Float64Array): void {
+    const { starts, columns, worths } = this;
+    byColumn.fill(0);
+    for (let row = 0; row < byRow.length; row++) {
+      const amount = byRow[row];
+      for (let at = starts[row], end = starts[row + 1]; at < end; at++) byColumn[columns[at]] += amount * worths[at];
+    }
+  }
+}

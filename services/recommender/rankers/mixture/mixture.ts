@@ -1,0 +1,107 @@
+import { Scratch } from '../../regression/scratch.js';
+import { RidgeSolver } from '../../regression/solver.js';
+import type { Ranker, RankingKnowledge } from '../ranker.js';
+import { Choices, writeWorths } from './choices.js';
+
+export interface MixtureSettings {
+  readonly penalty: number;
+  readonly focus: number;
+  readonly novelty: number;
+}
+
+// Fitted on validation data.
+/** What choosing an item is worth without liking it, when there is no focus and when it is full. */
+const LEAST_WORTH = { held: { plain: 0.5, focused: 0.85 }, own: { plain: 0.6, focused: 0 } };
+/** Imagined choices that keep a very short profile from explaining much. */
+const PRIOR_CHOICES = 50;
+/** Imagined votes that steady an item's mean worth. */
+const PRIOR_VOTES = 3;
+/** With this many own ratings, half of the focus is left. */
+const HALF_FOCUS_RATINGS = 12;
+/** At full focus, the score of an item that every held profile has is divided by 1 plus this. */
+const UBIQUITY_DISCOUNT = 1.5;
+
+/** Every profile counts a little, so a peer that shares nothing with any gets what they like most. */
+const LEAST_AFFINITY = 1e-3;
+/** The share of the equations' first error that may be left. */
+const TOLERANCE = 0.01;
+
+const scratch = new Scratch();
+
+/**
+ * Writes the peer's own choices as a mixture of the held profiles, by ridge regression, and scores an item by its
+ * worth in that mixture. Unlike in a vote, profiles that repeat each other share one weight between them.
+ */
+export const mixture: Ranker<MixtureSettings> = {
+  kind: 'ranker',
+  name: 'mixture',
+  uses: 'held',
+  settings: {
+    penalty: {
+      default: 1.2,
+      min: 0.01,
+      max: 1e6,
+      description: 'Higher values come nearer to a vote of the similar peers, and lower ones fit the user more closely',
+    },
+    focus: {
+      default: 0.2,
+      min: 0,
+      max: 1,
+      description: 'For a user with few ratings, higher values keep to their kind, and lower ones to safe favourites',
+    },
+    novelty: {
+      default: 0,
+      min: 0,
+      max: 1,
+      description: "Scores are divided by this power of an item's votes, which trades accuracy for less obvious items",
+    },
+  },
+  score(knowledge: RankingKnowledge, candidates: readonly number[], settings: MixtureSettings): Float64Array {
+    const { profile, peers, scale, votes } = knowledge;
+    const ownCount = profile.items.length;
+    const focus = settings.focus / (1 + (ownCount / HALF_FOCUS_RATINGS) ** 2);
+    const leastWorth = atFocus(LEAST_WORTH.held, focus);
+    scratch.reset();
+    const profiles = peers.map((peer) => peer.profile);
+    const choices = new Choices(profiles, Array.from(profile.items).concat(candidates), scale, leastWorth, scratch);
+    const mixed = mix(choices, affinitiesTo(knowledge, choices, focus), settings.penalty);
+
+    const priorWorth = (PRIOR_VOTES * (1 + leastWorth)) / 2;
+    const discountPerVote = (UBIQUITY_DISCOUNT * focus) / peers.length;
+    const scores = mixed.slice(ownCount);
+    for (let place = 0; place < scores.length; place++) {
+      const count = votes(candidates[place]);
+      const meanWorth = (choices.totalWorths[ownCount + place] + priorWorth) / (count + PRIOR_VOTES);
+      scores[place] *= meanWorth / (1 + discountPerVote * count);
+      if (settings.novelty > 0) scores[place] /= count ** settings.novelty;
+    }
+    return scores;
+  },
+};
+
+function atFocus({ plain, focused }: { plain: number; focused: number }, focus: number): number {
+  return plain + focus * (focused - plain);
+}
+
+/** How much of the peer's own choices each held profile has. Under focus, sharing several beats sharing one often. */
+function affinitiesTo({ profile, peers, scale }: RankingKnowledge, choices: Choices, focus: number): Float64Array {
+  const own = scratch.floats(choices.variances.length);
+  writeWorths(profile, scale, atFocus(LEAST_WORTH.own, focus), own);
+  const affinities = scratch.floats(peers.length);
+  choices.multiply(own, affinities);
+  for (let row = 0; row < peers.length; row++) affinities[row] = affinities[row] ** (1 + focus) + LEAST_AFFINITY;
+  return affinities;
+}
+
+/** With X the choices, solves (X Xᵀ + penalties) w = affinities, and returns Xᵀ w. */
+function mix(choices: Choices, affinities: Float64Array, penalty: number): Float64Array {
+  const penalties = scratch.floats(affinities.length);
+  let firstError = 0;
+  for (let row = 0; row < affinities.length; row++) {
+    penalties[row] = penalty * (choices.squaredNorms[row] + PRIOR_CHOICES);
+    firstError += affinities[row] ** 2 / penalties[row];
+  }
+  const solver = new RidgeSolver(choices, affinities, scratch);
+  solver.solve(penalties, TOLERANCE * Math.sqrt(firstError / affinities.length));
+  return solver.weights;
+}
