@@ -68,6 +68,13 @@ export class Adviser {
     return best;
   }
 
+  /** Guests come between rounds, and must not use up the next one's allowance. */
+  forgetDemand(): void {
+    if (this.round !== this.peer.round) return;
+    this.asked = 0;
+    this.served = 0;
+  }
+
   private beginRound(): void {
     this.askedLastRound = this.peer.round === this.round + 1 ? this.asked : 0;
     this.round = this.peer.round;

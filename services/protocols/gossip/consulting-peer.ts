@@ -90,6 +90,11 @@ export abstract class ConsultingPeer<Settings extends ConsultingSettings, Sent e
     this.shortlist.forgetHeld();
   }
 
+  forget(guest: number): void {
+    this.arrivals = this.arrivals.filter(({ owner }) => owner !== guest);
+    this.adviser.forgetDemand();
+  }
+
   profileChanged(): void {
     this.store.rescore();
   }

@@ -1,16 +1,30 @@
 import type { Profile } from '../../recommender/profile.js';
 import { ProfileStore, type Stored } from '../parts/profile-store.js';
 import type { Behaviour, CommonSettings, Peer, Protocol } from '../plugin.js';
+import {
+  CONNECTION_SCHEMA,
+  type ConnectionMessage,
+  type ConnectionSettings,
+  Connections,
+  connectionSettings,
+} from './connections.js';
 import { forwardQuery, newQuery, type Query, SEARCHES_BEFORE_EVICTION, SeenSearches } from './query.js';
 
-type FloodMessage = Query | { readonly type: 'Hit'; readonly serial: number; readonly profile: Profile };
+export interface Hit {
+  readonly type: 'Hit';
+  readonly serial: number;
+  readonly profile: Profile;
+}
 
-export interface FloodSettings {
+type FloodMessage = Query | Hit | ConnectionMessage;
+
+export interface FloodSettings extends ConnectionSettings {
   readonly threshold: number;
 }
 
 class FloodPeer implements Behaviour<FloodMessage> {
   private readonly store: ProfileStore;
+  private readonly connections: Connections;
   /** For each serial number seen, the peer that it came from: the reverse path. */
   private readonly cameFrom = new SeenSearches<number>();
   private hits: number[] = [];
@@ -20,31 +34,35 @@ class FloodPeer implements Behaviour<FloodMessage> {
     private readonly settings: FloodSettings & CommonSettings,
   ) {
     this.store = new ProfileStore(peer, settings.k);
+    this.connections = new Connections(peer, settings);
   }
 
   act(): void {
     const query = newQuery(this.peer, this.settings.ttl);
     this.hits = [];
     this.cameFrom.add(query.serial, this.peer.id);
-    for (const link of this.peer.links) this.peer.send(link, query);
+    this.connections.act();
+    for (const link of this.connections.links) this.peer.send(link, query);
   }
 
   receive(from: number, message: FloodMessage): void {
-    const { peer } = this;
-    const parent = this.cameFrom.get(message.serial);
     if (message.type === 'Query') {
-      if (parent === undefined) this.visit(from, message);
-    } else if (parent === peer.id) {
-      peer.countAnswer();
-      this.hits.push(message.profile.owner);
-      this.store.add(message.profile);
-    } else if (parent !== undefined) {
-      peer.send(parent, message);
+      this.connections.overhear(from, message);
+      if (this.cameFrom.get(message.serial) === undefined) this.visit(from, message);
+    } else if (message.type === 'Hit') {
+      this.passBack(message);
+    } else {
+      this.connections.receive(from, message);
     }
   }
 
   endRound(): void {
     this.store.evict((entry) => entry.heardRound <= this.peer.round - SEARCHES_BEFORE_EVICTION);
+    this.connections.endRound();
+  }
+
+  forget(): void {
+    this.connections.forgetGuest();
   }
 
   forgetSearches(): void {
@@ -60,7 +78,7 @@ class FloodPeer implements Behaviour<FloodMessage> {
   }
 
   links(): readonly number[] {
-    return this.peer.links;
+    return this.connections.links;
   }
 
   found(): readonly number[] {
@@ -71,9 +89,21 @@ class FloodPeer implements Behaviour<FloodMessage> {
     const { peer } = this;
     this.cameFrom.add(query.serial, from);
     peer.countVisit();
-    forwardQuery(peer, peer.links, from, query);
+    forwardQuery(peer, this.connections.links, from, query);
     if (peer.similarity(query.asker, peer.profile) > this.settings.threshold) {
       peer.send(from, { type: 'Hit', serial: query.serial, profile: peer.profile });
+    }
+  }
+
+  private passBack(hit: Hit): void {
+    const { peer } = this;
+    const parent = this.cameFrom.get(hit.serial);
+    if (parent === peer.id) {
+      peer.countAnswer();
+      this.hits.push(hit.profile.owner);
+      this.store.add(hit.profile);
+    } else if (parent !== undefined) {
+      peer.send(parent, hit);
     }
   }
 }
@@ -82,9 +112,10 @@ class FloodPeer implements Behaviour<FloodMessage> {
 export const flood: Protocol<FloodSettings, FloodMessage> = {
   kind: 'protocol',
   name: 'flood',
-  schema: 'import "flood.proto";',
+  schema: ['import "flood.proto";', CONNECTION_SCHEMA],
   settings: {
     threshold: { default: 0.1, min: -1, max: 1, description: 'A peer answers when its similarity is above this' },
+    ...connectionSettings,
   },
   create: (peer, settings) => new FloodPeer(peer, settings),
 };

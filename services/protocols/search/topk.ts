@@ -1,33 +1,66 @@
 import type { Behaviour, CommonSettings, Peer, Protocol } from '../plugin.js';
+import {
+  CONNECTION_SCHEMA,
+  type ConnectionMessage,
+  type ConnectionSettings,
+  Connections,
+  connectionSettings,
+} from './connections.js';
 import { SEARCHES_BEFORE_EVICTION } from './query.js';
 import { SearchingPeer } from './searching-peer.js';
 import type { SearchMessage } from './tree-search.js';
 
-class TopkPeer extends SearchingPeer implements Behaviour<SearchMessage> {
+type TopkMessage = SearchMessage | ConnectionMessage;
+
+class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
+  private readonly connections: Connections;
+
   constructor(
-    private readonly peer: Peer<SearchMessage>,
-    private readonly settings: CommonSettings,
+    private readonly peer: Peer<TopkMessage>,
+    private readonly settings: ConnectionSettings & CommonSettings,
   ) {
-    super(peer, settings, peer.links);
+    const connections = new Connections(peer, settings);
+    super(peer, settings, connections.links);
+    this.connections = connections;
   }
 
   act(): void {
+    this.connections.act();
     this.search.start(this.settings.ttl);
   }
 
-  receive(from: number, message: SearchMessage): void {
-    this.search.receive(from, message);
+  receive(from: number, message: TopkMessage): void {
+    switch (message.type) {
+      case 'Query':
+        this.connections.overhear(from, message);
+        this.search.receive(from, message);
+        break;
+      case 'Best':
+      case 'Fetch':
+      case 'Winner':
+        this.search.receive(from, message);
+        break;
+      default:
+        this.connections.receive(from, message);
+    }
   }
 
   endRound(): void {
     this.store.evict((entry) => entry.heardRound <= this.peer.round - SEARCHES_BEFORE_EVICTION);
+    this.connections.endRound();
+    this.search.links = this.connections.links;
+  }
+
+  forget(): void {
+    this.connections.forgetGuest();
   }
 }
 
-/** Hierarchical top-k on the static overlay: the "Gnutella" of the paper's figures. */
-export const topk: Protocol<object, SearchMessage> = {
+/** Hierarchical top-k on an overlay that ignores taste: the "Gnutella" of the paper's figures. */
+export const topk: Protocol<ConnectionSettings, TopkMessage> = {
   kind: 'protocol',
   name: 'topk',
-  schema: 'import "topk.proto";',
+  schema: ['import "topk.proto";', CONNECTION_SCHEMA],
+  settings: connectionSettings,
   create: (peer, settings) => new TopkPeer(peer, settings),
 };

@@ -1,0 +1,210 @@
+import { mix } from '../../foundation/random.js';
+import { BestFirst } from '../../recommender/best-first.js';
+import { Replies } from '../parts/replies.js';
+import type { Peer, SettingsOf } from '../plugin.js';
+import type { Query } from './query.js';
+
+export type ConnectionMessage =
+  | { readonly type: 'Connect' | 'Disconnect' }
+  | { readonly type: 'ConnectReply'; readonly accepted: boolean; readonly hosts: readonly number[] };
+
+export interface ConnectionSettings {
+  readonly newcomerLinks: number;
+}
+
+export const CONNECTION_SCHEMA = 'import "connections.proto";';
+
+export const connectionSettings: SettingsOf<ConnectionSettings> = {
+  newcomerLinks: {
+    default: 4,
+    min: 1,
+    max: 200,
+    integer: true,
+    description: 'A newcomer opens this many links, or as many as the topology gave it if that is more',
+  },
+};
+
+const CONNECT: ConnectionMessage = { type: 'Connect' };
+const DISCONNECT: ConnectionMessage = { type: 'Disconnect' };
+/** In one round: how often a silent link is tried, and how many hosts are tried for an empty slot. */
+const ATTEMPTS = 3;
+/** How many links a peer accepts beyond those that it wants. */
+const SPARE_SLOTS = 8;
+/** A peer notes the askers of passing queries only while it knows of `few` hosts, which spares a calm run the work. */
+const HOSTS = { cached: 30, few: 12, overheard: 16, told: 4 };
+const ROUNDS_BETWEEN_REDIALS = 4;
+
+/**
+ * A peer's two-way links, kept up as in Gnutella and with no regard to taste. A live link sends a query of its own every
+ * round, so a calm overlay sends nothing more. A silent link is asked to connect again, which also mends one that only
+ * this end knows of. If it refuses or stays silent, a cached host takes its place. Links change only at the round's end,
+ * so no search depends on who acted first.
+ */
+export class Connections {
+  links: readonly number[];
+  private readonly wanted: number;
+  /** The hops left in a query that has come through one other peer. */
+  private readonly secondHopTtl: number;
+  private readonly replies: Replies;
+  /** Peers to try, the latest heard of first. */
+  private hosts: number[];
+  /** Links that it opened itself, the latest last. */
+  private standIns: number[];
+  /** First contacts that fell silent. They are dialled again, or a healed partition would leave two overlays. */
+  private lost: number[] = [];
+  private silent: readonly number[];
+  private closing: readonly number[] = [];
+  private news = new News();
+  /** For each peer dialled in this round, what to do if it refuses. */
+  private readonly dialled = new Map<number, () => void>();
+
+  constructor(
+    private readonly peer: Peer<ConnectionMessage>,
+    settings: ConnectionSettings & { readonly ttl: number },
+  ) {
+    const { links, contacts } = peer;
+    const isFounder = contacts.length === links.length && contacts.every((id, place) => id === links[place]);
+    this.wanted = isFounder ? links.length : Math.max(links.length, settings.newcomerLinks);
+    this.links = isFounder ? links : contacts.slice(0, this.wanted);
+    this.hosts = contacts.slice(this.wanted);
+    this.silent = isFounder ? [] : this.links;
+    this.standIns = [...this.silent];
+    this.secondHopTtl = settings.ttl - 1;
+    this.replies = new Replies(peer);
+  }
+
+  act(): void {
+    const { peer } = this;
+    let surplus = this.links.length - this.closing.length - this.wanted;
+    for (const id of this.closing) peer.send(id, DISCONNECT);
+    for (const id of this.silent) {
+      this.dial(id, ATTEMPTS, () => {
+        this.news.failed.push(id);
+        if (--surplus < 0) this.fillSlot(ATTEMPTS);
+      });
+    }
+    const redials = (peer.round + peer.id) % ROUNDS_BETWEEN_REDIALS === 0;
+    if (redials && this.lost.length > 0) {
+      this.dial(this.lost[0], 1, () => {});
+      this.lost.push(this.lost.shift() as number);
+    }
+    for (let slot = surplus; slot < 0; slot++) this.fillSlot(ATTEMPTS);
+    if (surplus < 0 && this.hosts.length === 0) this.askForHosts();
+  }
+
+  /** Learns from a query that a link is alive, or of a peer just beyond it. */
+  overhear(from: number, { ttl, asker }: Query): void {
+    if (ttl < this.secondHopTtl) return;
+    if (asker.owner === from) this.news.alive.add(from);
+    else if (this.hosts.length < HOSTS.few) this.noteHost(asker.owner);
+  }
+
+  receive(from: number, message: ConnectionMessage): void {
+    const { news } = this;
+    if (message.type === 'ConnectReply') {
+      if (!this.replies.arrived(from)) return;
+      news.told.push(...message.hosts);
+      if (message.accepted) news.opened.push(from);
+      else this.dialled.get(from)?.();
+    } else if (message.type === 'Connect') {
+      const accepted = this.accepts(from);
+      if (accepted) news.opened.push(from);
+      this.peer.send(from, { type: 'ConnectReply', accepted, hosts: this.hostsFor(from) });
+    } else {
+      news.closed.push(from);
+    }
+  }
+
+  endRound(): void {
+    const { alive, opened } = this.news;
+    const returned = this.relink();
+    const surplus = Math.min(returned, this.links.length - this.wanted);
+    this.closing = surplus > 0 ? this.standIns.slice(-surplus) : [];
+    this.silent = this.links.filter((id) => !alive.has(id) && !opened.includes(id) && !this.closing.includes(id));
+    this.cacheHosts();
+    this.dialled.clear();
+    this.news = new News();
+  }
+
+  /** Guests come between rounds, so all the news is of them. */
+  forgetGuest(): void {
+    this.news = new News();
+  }
+
+  /** Chosen by a hash, since the first few to arrive would differ from run to run. */
+  private noteHost(id: number): void {
+    const { overheard } = this.news;
+    if (!overheard.ids.includes(id)) overheard.offer(id, mix(mix(this.peer.id, this.peer.round), id) >>> 2);
+  }
+
+  private accepts(id: number): boolean {
+    if (this.links.includes(id)) return !this.closing.includes(id);
+    return this.links.length < this.wanted + SPARE_SLOTS || this.peer.links.includes(id);
+  }
+
+  private hostsFor(asker: number): number[] {
+    const known = [...this.hosts, ...this.links].filter((id) => id !== asker);
+    const start = (mix(asker, this.peer.round) >>> 2) % known.length;
+    return [...known.slice(start), ...known.slice(0, start)].slice(0, HOSTS.told);
+  }
+
+  private dial(id: number, attempts: number, onFailure: () => void): void {
+    this.dialled.set(id, onFailure);
+    this.peer.send(id, CONNECT);
+    this.replies.expect(id, () => (attempts > 1 ? this.dial(id, attempts - 1, onFailure) : onFailure()));
+  }
+
+  private fillSlot(attempts: number): void {
+    const host = this.hosts.find((id) => !this.dialled.has(id));
+    if (host !== undefined && attempts > 0) this.dial(host, 1, () => this.fillSlot(attempts - 1));
+  }
+
+  /** Any answer to a Connect names hosts. A peer with no link left goes back to its first contacts. */
+  private askForHosts(): void {
+    const { peer, links } = this;
+    const known = (links.length > 0 ? links : peer.contacts).filter((id) => !this.dialled.has(id));
+    if (known.length > 0) this.dial(known[peer.round % known.length], 1, () => {});
+  }
+
+  /** Opens and closes links as the round showed, and returns how many earlier ones came back. */
+  private relink(): number {
+    const { peer, links, lost, closing } = this;
+    const { opened, failed, closed } = this.news;
+    if (opened.length + failed.length + closed.length + closing.length === 0) return 0;
+    const dead = failed.filter((id) => !opened.includes(id)).sort(ascending);
+    const gone = new Set([...dead, ...closed, ...closing]);
+    const added = [...new Set(opened)].filter((id) => !links.includes(id) && !gone.has(id)).sort(ascending);
+    const returned = added.filter((id) => lost.includes(id) || peer.links.includes(id));
+    this.links = [...links.filter((id) => !gone.has(id)), ...added];
+    this.standIns = [
+      ...this.standIns.filter((id) => !gone.has(id)),
+      ...added.filter((id) => this.dialled.has(id) && !returned.includes(id)),
+    ];
+    this.lost = [...lost.filter((id) => !added.includes(id)), ...dead.filter((id) => peer.contacts.includes(id))];
+    return returned.length;
+  }
+
+  /** A host that was dialled is a link now, or not worth another try. */
+  private cacheHosts(): void {
+    const { overheard, told, opened } = this.news;
+    if (overheard.ids.length + this.dialled.size + opened.length === 0) return;
+    const hosts = new Set([...overheard.ids, ...told.sort(ascending), ...this.hosts]);
+    for (const id of [this.peer.id, ...this.links, ...this.dialled.keys()]) hosts.delete(id);
+    this.hosts = [...hosts].slice(0, HOSTS.cached);
+  }
+}
+
+/** What one round has shown. */
+class News {
+  readonly alive = new Set<number>();
+  readonly overheard = new BestFirst(HOSTS.overheard);
+  readonly told: number[] = [];
+  /** Peers that agreed to a link, whichever end asked. */
+  readonly opened: number[] = [];
+  /** Links that refused or stayed silent when asked. */
+  readonly failed: number[] = [];
+  /** Links that the other end closed. */
+  readonly closed: number[] = [];
+}
+
+const ascending = (a: number, b: number): number => a - b;
