@@ -2,7 +2,7 @@
 import { range } from '../foundation/range.js';
 import { type Profile, type RatingScale, ratingOf } from '../recommender/profile.js';
 
-/** The usual constants of this baseline (Koren's, as Surprise ships them), so none is tuned here. */
+/** The defaults of the same baseline in Surprise, so none is tuned here. */
 const [ITEM_SHRINKAGE, USER_SHRINKAGE, PASSES] = [10, 15, 10];
 
 /** The overall mean plus an offset for the item and one for the user, fitted in turn and shrunk toward 0. */

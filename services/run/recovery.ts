@@ -6,6 +6,7 @@ import type { RecordedEvent, Recovery, Round } from './result.js';
 const STEADY = { rounds: 3, spread: 0.05, climb: 0.02 };
 /** Recall is back when a tenth of the loss is left, but a shortfall counts from 2% of the level, and always from 5%. */
 const SHORTFALL = { ofLoss: 0.1, least: 0.02, most: 0.05 };
+const SMOOTHED_READINGS = 3;
 
 const UNKNOWN = { recallBefore: null, lowestRecall: null, repair: null };
 
@@ -121,18 +122,22 @@ class History {
   private firstLasting(from: number, level: number, isEligible: (round: number) => boolean): number | undefined {
     const eventRounds = this.events.map(({ round }) => round);
     let [lowest, nextEvent] = [level, 0];
-    let spell: { start: number; readings: number } | undefined;
-    for (const { round, recall } of this.readings) {
-      if (round < from) continue;
-      for (; eventRounds[nextEvent] <= round; nextEvent++) {
-        if (spell && spell.readings > 1) return spell.start;
-        spell = undefined;
+    let spell: Reading[] = [];
+    for (const reading of this.readings) {
+      if (reading.round < from) continue;
+      for (; eventRounds[nextEvent] <= reading.round; nextEvent++) {
+        if (spell.length > 1) return spell[0].round;
+        spell = [];
       }
-      lowest = Math.min(lowest, recall);
-      const isBack = isEligible(round) && recall >= floorOf(level, lowest);
-      spell = isBack ? { start: spell?.start ?? round, readings: (spell?.readings ?? 0) + 1 } : undefined;
+      lowest = Math.min(lowest, reading.recall);
+      spell.push(reading);
+      // Under sessions recall is noisy, so one slightly low reading is no relapse.
+      const latest = spell.slice(-SMOOTHED_READINGS);
+      const smoothed = latest.reduce((sum, { recall }) => sum + recall, 0) / latest.length;
+      const isBack = smoothed >= floorOf(level, lowest) && reading.recall >= (1 - SHORTFALL.most) * level;
+      if (!isBack || !isEligible(reading.round)) spell = [];
     }
-    return spell && spell.readings > 1 ? spell.start : undefined;
+    return spell.length > 1 ? spell[0].round : undefined;
   }
 
   private costOf(event: ChurnEvent, round: number): Recovery {

@@ -20,6 +20,9 @@ function holding(choose) {
 }
 
 describe.skipIf(!u1)('on MovieLens u1, peers that hold every profile reproduce the reference', () => {
+  // Lists from all 942 profiles would take most of the time.
+  const onU1 = { rounds: 1, audit: false, data: u1, ranker: { name: 'predicted' } };
+
   it.each([
     [10, 0.8041, 0.9],
     [20, 0.7727, 0.95],
@@ -28,13 +31,16 @@ describe.skipIf(!u1)('on MovieLens u1, peers that hold every profile reproduce t
     [100, 0.7424, 0.99],
   ])('for the top %i', async (k, mae, coverage) => {
     const { result } = await simulateHere(
-      { rounds: 1, data: u1, protocol: { name: 'holding', k } },
+      { ...onU1, protocol: { name: 'holding', k } },
       holding((all) => all),
     );
     expect(result.reference.userMeanMae).toBeCloseTo(0.8502, 3);
+    expect(result.final.biasMae).toBeCloseTo(0.762, 3);
+    expect(result.final.popularNdcg).toBeCloseTo(0.2606, 3);
     expect(result.reference.globalMae).toBeCloseTo(mae, 3);
     expect(result.final).toMatchObject({
       mae: result.reference.globalMae,
+      ndcgAtN: result.final.globalNdcg,
       recall: 1,
       precision: 1,
       testRatings: 20_000,
@@ -43,7 +49,7 @@ describe.skipIf(!u1)('on MovieLens u1, peers that hold every profile reproduce t
   });
 
   it('for plain Pearson, which loses to the mean', async () => {
-    const document = { rounds: 1, data: u1, protocol: { name: 'holding', k: 10 }, similarity: { overlapCap: 1 } };
+    const document = { ...onU1, protocol: { name: 'holding', k: 10 }, similarity: { overlapCap: 1 } };
     const { final } = (
       await simulateHere(
         document,
@@ -56,7 +62,7 @@ describe.skipIf(!u1)('on MovieLens u1, peers that hold every profile reproduce t
 });
 
 describe('the evaluator', () => {
-  const small = { rounds: 2, data: { users: 80 }, protocol: { name: 'holding', k: 10 } };
+  const small = { rounds: 2, audit: false, data: { users: 80 }, protocol: { name: 'holding', k: 10 } };
 
   it("scores a peer that holds nothing as the user's mean", async () => {
     const { final, reference } = (
@@ -87,6 +93,33 @@ describe('the evaluator', () => {
     expect(after.precision).toBeCloseTo(1 - after.deadNeighbours, 12);
     expect(after.recall).toBeLessThan(0.7);
     expect(after.testRatings).toBeLessThan(before.testRatings);
+  });
+
+  it('lets the server keep the profiles of those who left, so that peers cannot beat it by doing so', async () => {
+    const document = { ...small, rounds: 3 };
+    const churn = { exits: [{ round: 2, share: 0.7 }], crowds: [{ round: 3, share: 0.2 }] };
+    const { rounds } = (
+      await simulateHere(
+        { ...document, churn, evaluation: { rankEvery: 1 } },
+        holding((all) => all),
+      )
+    ).result;
+    for (const { mae, globalMae } of rounds) expect(globalMae).toBe(mae);
+    expect(rounds[1].recall).toBeLessThan(0.5);
+  });
+
+  it.each([
+    [{ rounds: 30 }, [1, 3, 6, 15, 30]],
+    [{ rounds: 30, evaluateEvery: 10 }, [10, 20, 30]],
+    [{ rounds: 9, evaluateEvery: 9, evaluation: { rankEvery: 4 } }, [4, 8, 9]],
+  ])('measures lists in a few rounds of %j', async (cadence, expected) => {
+    const { rounds } = (
+      await simulateHere(
+        { ...small, data: { users: 10 }, ...cadence },
+        holding((all) => all),
+      )
+    ).result;
+    expect(rounds.filter(({ ndcgAtN }) => ndcgAtN !== null).map(({ round }) => round)).toEqual(expected);
   });
 
   it('gives the MAE with all profiles on request', async () => {

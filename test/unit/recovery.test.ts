@@ -21,6 +21,8 @@ describe('recovery', () => {
     ['a lasting return', [0.9, 0.9, 0.9, 0.5, 0.8, 0.87, 0.9], cost(3)],
     ['no loss at all', [0.9, 0.9, 0.9, 0.9, 0.9], cost(1)],
     ['a relapse', [0.9, 0.9, 0.9, 0.9, 0.9, 0.5, 0.9, 0.9], cost(4)],
+    ['noise that is no relapse', [0.9, 0.9, 0.9, 0.8, 0.9, 0.9, 0.87, 0.9], cost(2)],
+    ['a small loss that comes late', [0.99, 0.99, 0.99, 0.99, 0.99, 0.95, 0.95, 0.95], 'not recovered'],
     ['a fall from a low level', [0.066, 0.066, 0.066, 0.017, 0.017, 0.017], 'not recovered'],
     ['a small loss that stays', [0.99, 0.99, 0.99, 0.95, 0.95, 0.95], 'not recovered'],
     ['a level that was still climbing', [0.3, 0.5, 0.7, 0.6, 0.8, 0.9], 'not measured'],
