@@ -36,7 +36,7 @@ afterAll(deleteNamespace);
 
 describe('a run', () => {
   it('goes on from its journal after its orchestrator is killed, and agrees with an undisturbed one', async () => {
-    const experiment = { rounds: 20, roundSeconds: 0.5 };
+    const experiment = { 'data.users': 400, rounds: 16, roundSeconds: 0.5 };
     const out = join(scratch(), 'run');
     const running = release.start(experiment, '--export', '--out', out);
     await running.said(/round 3\//);
