@@ -105,7 +105,7 @@ describe('memory', () => {
   });
 
   it('is bounded for messages that multiply, and free again once that run has failed', async () => {
-    const result = await release.run({ ...SMALL, 'protocol.name': 'doubling' });
+    const result = await release.run({ ...SMALL, 'protocol.name': 'doubling', deadlineSeconds: 400 });
     expect(result).toMatchObject({ code: 1, status: 'failed', error: expect.stringContaining('messages pending') });
     for (const pod of ['kindred-peer-0', 'kindred-peer-1']) {
       const address = await release.forward(pod, 9100);

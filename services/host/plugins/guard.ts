@@ -24,6 +24,9 @@ export function guardWithin(seconds: number, complaint: string): Guard {
     } catch (error) {
       if ((error as NodeJS.ErrnoException | null)?.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       throw new Error(complaint);
+    } finally {
+      // It would keep a run's peers in memory after the run.
+      context.stretch = undefined;
     }
   };
 }

@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../../../foundation/clock.js';
 import type { Host } from '../../../host/host.js';
-import type { Guard } from '../../../host/plugins/guard.js';
+import { type Guard, unguarded } from '../../../host/plugins/guard.js';
 import { LEASE_MS } from '../control/messages.js';
 
 /** Between slices, batches leave and arrive, and heartbeats and probes are heard. */
@@ -84,20 +84,18 @@ export class Pump {
 
   private slice(): void {
     this.next = undefined;
-    this.attempt(() => {
-      this.host.advance(this.nowMs(), EVENTS_PER_SLICE);
-      this.afterSlice();
-    });
+    this.attempt(() => this.host.advance(this.nowMs(), EVENTS_PER_SLICE));
+    this.attempt(this.afterSlice, unguarded);
     const isHalted = this.fault !== undefined || this.realMs() > this.leaseEndsMs;
     const waitMs = isHalted ? Infinity : this.host.nextDueMs() - this.nowMs();
     if (waitMs < Infinity) this.schedule(waitMs);
     if (waitMs > 0) this.wake?.();
   }
 
-  private attempt(task: () => void): void {
+  private attempt(task: () => void, guard = this.guard): void {
     if (this.fault) return;
     try {
-      this.guard(task);
+      guard(task);
     } catch (error) {
       this.fault = { error };
     }
