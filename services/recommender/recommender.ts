@@ -52,9 +52,7 @@ export class Recommender {
   rank(circle: Circle, length: number): number[] {
     const { profile } = circle;
     const peers = circle[this.ranksFrom];
-    this.votes.count(peers);
-    const rated = new Set(profile.items);
-    const candidates = this.votes.items.filter((item) => !rated.has(item));
+    const candidates = this.votes.count(peers, profile);
     const scores = this.score(circle, candidates);
     const best = new BestFirst(length);
     for (let place = 0; place < candidates.length; place++) {

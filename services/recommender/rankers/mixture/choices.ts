@@ -9,24 +9,26 @@ const LIKING_SPAN = 0.3;
 
 const slots = new ItemSlots();
 
-/** Writes what each of a profile's choices is worth: `least` for an item merely chosen, up to 1 for one liked. */
-export function writeWorths(
-  { ratings, mean }: Profile,
-  { min, max }: RatingScale,
-  least: number,
-  worths: Float64Array,
-  start = 0,
-): void {
-  if (min === max) {
-    worths.fill(1, start, start + ratings.length);
-    return;
+/** What one rater's choices are worth: `least` for an item merely chosen, and up to 1 for one liked. */
+export class Worth {
+  private readonly slope: number;
+  private readonly offset: number;
+
+  constructor(
+    { mean }: Profile,
+    { min, max }: RatingScale,
+    private readonly least: number,
+  ) {
+    const indifference = (mean + (min + max) / 2) / 2;
+    this.slope = min === max ? 0 : 1 / (LIKING_SPAN * (max - min));
+    this.offset = min === max ? 1 : -indifference * this.slope;
   }
-  const indifference = (mean + (min + max) / 2) / 2;
-  const slope = 1 / (LIKING_SPAN * (max - min));
-  for (let i = 0; i < ratings.length; i++) {
-    const liking = (ratings[i] - indifference) * slope;
+
+  of(rating: number): number {
+    const liking = rating * this.slope + this.offset;
     // Clips to [0, 1] without a branch, which ratings would make the processor mispredict.
-    worths[start + i] = least + ((1 - least) * (Math.abs(liking) - Math.abs(liking - 1) + 1)) / 2;
+    const clipped = 0.5 * (Math.abs(liking) - Math.abs(liking - 1) + 1);
+    return this.least + (1 - this.least) * clipped;
   }
 }
 
@@ -58,14 +60,16 @@ export class Choices implements Design {
     const totalWorths = scratch.floats(listed.length);
     this.squaredNorms = scratch.floats(profiles.length);
     for (let row = 0, at = 0; row < profiles.length; row++) {
-      const { items } = profiles[row];
-      writeWorths(profiles[row], scale, leastWorth, worths, at);
+      const { items, ratings } = profiles[row];
+      const worth = new Worth(profiles[row], scale, leastWorth);
       let squares = 0;
       for (let i = 0; i < items.length; i++, at++) {
         const column = slotOf[items[i]] - 1;
+        const value = worth.of(ratings[i]);
         columns[at] = column;
-        totalWorths[column] += worths[at];
-        squares += worths[at] * worths[at];
+        worths[at] = value;
+        totalWorths[column] += value;
+        squares += value * value;
       }
       starts[row + 1] = at;
       this.squaredNorms[row] = squares;

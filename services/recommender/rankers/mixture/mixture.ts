@@ -1,7 +1,7 @@
 import { Scratch } from '../../regression/scratch.js';
 import { RidgeSolver } from '../../regression/solver.js';
 import type { Ranker, RankingKnowledge } from '../ranker.js';
-import { Choices, writeWorths } from './choices.js';
+import { Choices, Worth } from './choices.js';
 
 export interface MixtureSettings {
   readonly penalty: number;
@@ -11,20 +11,22 @@ export interface MixtureSettings {
 
 // Fitted on validation data.
 /** What choosing an item is worth without liking it, when there is no focus and when it is full. */
-const LEAST_WORTH = { held: { plain: 0.5, focused: 0.85 }, own: { plain: 0.6, focused: 0 } };
+const LEAST_WORTH = { held: { plain: 0.5, focused: 0.85 }, own: { plain: 0.5, focused: 0 } };
+/** An item that the peer rated says more than one that it did not, which it may never have met. */
+const RATED_CONFIDENCE = 2.5;
 /** Imagined choices that keep a very short profile from explaining much. */
 const PRIOR_CHOICES = 50;
 /** Imagined votes that steady an item's mean worth. */
 const PRIOR_VOTES = 3;
-/** With this many own ratings, half of the focus is left. */
-const HALF_FOCUS_RATINGS = 12;
+/** With this many own ratings half of the focus is left, and with twice as many hardly any. */
+const HALF_FOCUS_RATINGS = 8;
 /** At full focus, the score of an item that every held profile has is divided by 1 plus this. */
 const UBIQUITY_DISCOUNT = 1.5;
 
 /** Every profile counts a little, so a peer that shares nothing with any gets what they like most. */
 const LEAST_AFFINITY = 1e-3;
 /** The share of the equations' first error that may be left. */
-const TOLERANCE = 0.01;
+const TOLERANCE = 0.02;
 
 const scratch = new Scratch();
 
@@ -59,11 +61,12 @@ export const mixture: Ranker<MixtureSettings> = {
   score(knowledge: RankingKnowledge, candidates: readonly number[], settings: MixtureSettings): Float64Array {
     const { profile, peers, scale, votes } = knowledge;
     const ownCount = profile.items.length;
-    const focus = settings.focus / (1 + (ownCount / HALF_FOCUS_RATINGS) ** 2);
+    const focus = settings.focus / (1 + (ownCount / HALF_FOCUS_RATINGS) ** 4);
     const leastWorth = atFocus(LEAST_WORTH.held, focus);
     scratch.reset();
     const profiles = peers.map((peer) => peer.profile);
     const choices = new Choices(profiles, Array.from(profile.items).concat(candidates), scale, leastWorth, scratch);
+    choices.variances.fill(RATED_CONFIDENCE, 0, ownCount);
     const mixed = mix(choices, affinitiesTo(knowledge, choices, focus), settings.penalty);
 
     const priorWorth = (PRIOR_VOTES * (1 + leastWorth)) / 2;
@@ -86,14 +89,15 @@ function atFocus({ plain, focused }: { plain: number; focused: number }, focus: 
 /** How much of the peer's own choices each held profile has. Under focus, sharing several beats sharing one often. */
 function affinitiesTo({ profile, peers, scale }: RankingKnowledge, choices: Choices, focus: number): Float64Array {
   const own = scratch.floats(choices.variances.length);
-  writeWorths(profile, scale, atFocus(LEAST_WORTH.own, focus), own);
+  const worth = new Worth(profile, scale, atFocus(LEAST_WORTH.own, focus));
+  for (let i = 0; i < profile.ratings.length; i++) own[i] = worth.of(profile.ratings[i]);
   const affinities = scratch.floats(peers.length);
   choices.multiply(own, affinities);
   for (let row = 0; row < peers.length; row++) affinities[row] = affinities[row] ** (1 + focus) + LEAST_AFFINITY;
   return affinities;
 }
 
-/** With X the choices, solves (X Xᵀ + penalties) w = affinities, and returns Xᵀ w. */
+/** With X the choices and C their confidences, solves (X C Xᵀ + penalties) w = affinities, and returns C Xᵀ w. */
 function mix(choices: Choices, affinities: Float64Array, penalty: number): Float64Array {
   const penalties = scratch.floats(affinities.length);
   let firstError = 0;
