@@ -25,7 +25,7 @@ export interface Dataset {
   readonly digest: string;
 }
 
-/** A peer goes up or down before this round. */
+/** A peer goes up or down before this round. On clocks it may be a fraction, which falls within the round. */
 export interface TraceEvent {
   readonly round: number;
   readonly peer: number;
@@ -39,6 +39,8 @@ export interface Inputs {
   readonly edges: readonly number[];
   /** In order of round. */
   readonly trace: readonly TraceEvent[];
+  /** For a latency matrix: the round trips in ms between its sites, row by row. */
+  readonly roundTripsMs?: readonly number[];
   /** How the files were understood, and what was left out of them. */
   readonly notices: readonly string[];
 }

@@ -8,13 +8,25 @@ export interface Resident {
   readonly role: number;
 }
 
-/** The changes before a round, applied in this order. A host ignores peers that are not its own. */
 export interface RoundStart {
   readonly round: number;
+  /** In order of time. In lockstep there is one, before the round. */
+  readonly changes: readonly Change[];
+}
+
+/** Applied in this order. A host ignores peers that are not its own. */
+export interface Change {
+  /** From the round's start. */
+  readonly atMs: number;
   readonly leaving: readonly number[];
   readonly erased: readonly number[];
   readonly joining: readonly Arrival[];
-  /** While the network is split, each peer's side; else empty. */
+  /** Absent while the sides stay as they are. */
+  readonly split?: Split | null;
+}
+
+export interface Split {
+  /** Each peer's side; empty when the network is whole. */
   readonly sides: readonly number[];
 }
 
@@ -34,9 +46,10 @@ export interface RoundReport {
   readonly dropped: Readonly<Record<string, number>>;
   /** The protocols' own, by name. */
   readonly counters: Readonly<Record<string, number>>;
-  /** The most that one peer sent and received. */
-  readonly peakMessages: number;
-  readonly peakBytes: number;
+  /** By the names in `Ledger.peaks`. */
+  readonly peaks: Readonly<Record<string, number>>;
+  /** How long each search took that ended in this round. */
+  readonly searchMs: readonly number[];
   /** Pairs of a tracked peer and one that it was compared with, first seen by this host in this round. */
   readonly probes: readonly number[];
 }

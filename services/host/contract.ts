@@ -6,10 +6,25 @@ import type { ProtocolSettings } from './role.js';
 
 export type * from './contract.generated.js';
 
+/** One rate for all, or a mix of classes whose shares add up to 1. Null is no limit. */
+export type Rate = number | readonly { readonly share: number; readonly kbps: number }[] | null;
+
 export interface NetworkSettings {
   readonly latencyMs: number;
   readonly jitterMs: number;
   readonly loss: number;
+  /** Between sites, row by row; empty without a latency matrix. */
+  readonly roundTripsMs: readonly number[];
+  readonly uploadKbps: Rate;
+  readonly downloadKbps: Rate;
+  readonly queueKb: number;
+  readonly timeoutMs: number;
+}
+
+export interface ClockSettings {
+  /** How often each peer acts, and how long a round lasts. */
+  readonly periodMs: number;
+  readonly rounds: number;
 }
 
 export interface HostSettings extends RecommenderSettings {
@@ -19,6 +34,8 @@ export interface HostSettings extends RecommenderSettings {
   /** What each role runs. The first is that of most peers, and of guests. */
   readonly protocols: readonly ProtocolSettings[];
   readonly network: NetworkSettings;
+  /** Null in lockstep. */
+  readonly clocks: ClockSettings | null;
   readonly revealRounds: number;
   /** Whether a plug-in fails when it uses a profile that no message brought it. */
   readonly audit: boolean;
@@ -32,5 +49,5 @@ export interface Partition {
   readonly tracked: readonly number[];
 }
 
-export const DROP_REASONS = ['loss', 'partition', 'offline', 'overflow'] as const;
+export const DROP_REASONS = ['loss', 'partition', 'offline', 'uplink', 'downlink', 'overflow'] as const;
 export type DropReason = (typeof DROP_REASONS)[number];

@@ -1,120 +1,84 @@
-import { Random } from '../foundation/random.js';
-import type { Profile } from '../recommender/profile.js';
 import type { Envelope } from '../wire/envelope.js';
-import { withdrawProfile } from '../wire/profile-codec.js';
 import { Answerer } from './answerer.js';
-import type {
-  Answer,
-  Arrival,
-  HostSettings,
-  Partition,
-  Question,
-  Resident,
-  RoundReport,
-  RoundStart,
-} from './contract.js';
-import { HostedPeer } from './hosted-peer.js';
+import type { Answer, ClockSettings, Partition, Question, RoundReport, RoundStart } from './contract.js';
+import type { HostedPeer } from './hosted-peer.js';
 import { Network, type Surroundings } from './network/network.js';
 import type { Registry } from './plugins/registry.js';
-import { revealedProfile } from './reveal.js';
-import { type Setup, setUp } from './setup.js';
+import { Residence } from './residence.js';
+import { setUp } from './setup.js';
+import { Timeline } from './timeline.js';
 
-/** Runs the peers of one partition through the rounds. It does no I/O: its driver hands it time and messages. */
+/** A search may ask, retry and then fetch. */
+export const SEARCH_PHASES = 3;
+
+/**
+ * Runs the peers of one partition. It does no I/O: its driver hands it time and messages. In lockstep the driver also
+ * says who acts and when a round ends. On clocks a timeline does, and the driver only collects the rounds' reports.
+ */
 export class Host {
-  private readonly settings: HostSettings;
-  private readonly setup: Setup;
+  /** On clocks, the reports of the rounds that have ended, until the driver takes them out. */
+  readonly closedRounds = new Map<number, RoundReport>();
   private readonly answerer: Answerer;
   private readonly network: Network;
-  private readonly residents: Map<number, Resident>;
-  /** By id; undefined for a peer that is elsewhere or has no state. */
+  private readonly residence: Residence;
+  private readonly timeline: Timeline | undefined;
   private readonly peers: (HostedPeer | undefined)[];
-  private searching: HostedPeer[] = [];
-  private searchesStartedMs = 0;
+  private actors: HostedPeer[] = [];
 
   constructor(
-    partition: Partition,
+    { settings, residents, tracked }: Partition,
     registry: Registry,
     private readonly surroundings: Surroundings,
   ) {
-    const { settings, residents, tracked } = partition;
-    this.settings = settings;
-    this.setup = setUp(settings, registry);
-    this.answerer = new Answerer(this.setup);
-    this.residents = new Map(residents.map((resident) => [resident.profile.owner, resident]));
-    this.peers = Array.from({ length: settings.population }, () => undefined);
-    this.network = new Network(this.setup, tracked, surroundings, this.peers);
+    const setup = setUp(settings, registry);
+    const { clocks, seed, population } = settings;
+    this.answerer = new Answerer(setup);
+    this.peers = Array.from({ length: population }, () => undefined);
+    this.network = new Network(setup, tracked, surroundings, this.peers);
+    this.residence = new Residence(setup, residents, this.network, this.peers);
+    if (clocks === null) return;
+    this.timeline = new Timeline(
+      clocks,
+      seed,
+      residents.map(({ profile }) => profile.owner),
+      {
+        tick: (id) => this.tick(id, clocks),
+        change: (change, round) => this.residence.apply(change, round),
+        closeRound: (round) => this.closedRounds.set(round, this.closeOnClocks()),
+      },
+    );
   }
 
   get pendingMessages(): number {
-    return this.network.pendingMessages;
+    return this.network.transit.pending;
+  }
+
+  /** On clocks, the time since the run's start. */
+  get runMs(): number {
+    return this.timeline?.runMs(this.network.nowMs()) ?? 0;
   }
 
   nextDueMs(): number {
-    return this.network.nextDueMs();
+    return Math.min(this.network.nextDueMs(), this.timeline?.nextDueMs() ?? Infinity);
   }
 
-  beginRound(start: RoundStart): void {
-    this.network.beginRound(start);
-    for (const id of start.leaving) {
-      const peer = this.peers[id];
-      if (peer !== undefined) peer.online = false;
-    }
-    for (const id of start.erased) {
-      if (id >= this.settings.population) this.withdraw(id);
-      this.peers[id] = undefined;
-    }
-    for (const arrival of start.joining) this.admit(arrival, start.round);
-    if (this.settings.revealRounds > 1) this.revealRatings(start.round);
-  }
-
-  /** Lets these peers act. The searches before them must be over on every host. */
-  startSearches(ids: readonly number[]): void {
-    this.searchesStartedMs = this.network.nowMs();
-    for (const id of ids) {
-      const peer = this.peers[id];
-      if (!peer?.online) continue;
-      peer.answeredAtMs = -1;
-      this.searching.push(peer);
-      this.network.act(peer);
-    }
-  }
-
-  /** Call when no message or timer is left on any host. */
-  endSearches(): void {
-    const { network } = this;
-    for (const { answeredAtMs } of this.searching) {
-      if (answeredAtMs < 0) continue;
-      network.ledger.counts.answeredSearches++;
-      network.ledger.counts.searchMs += answeredAtMs - this.searchesStartedMs;
-      this.surroundings.onSearch?.(answeredAtMs - this.searchesStartedMs);
-    }
-    for (const peer of network.touched) {
-      peer.touched = false;
-      peer.behaviour.forgetSearches?.();
-    }
-    this.searching = [];
-    network.touched = [];
-  }
-
+  /** Handles up to `limit` events in the order of their times, none later than `untilMs`, and none past a round's end. */
   advance(untilMs: number, limit: number): void {
-    this.network.advance(untilMs, limit);
-  }
-
-  accept(envelope: Envelope, eventSeed: number): void {
-    this.network.accept(envelope, eventSeed);
-  }
-
-  endRound(): RoundReport {
-    const { ledger } = this.network;
-    for (const peer of this.peers) {
-      if (!peer?.online) continue;
-      if (peer.acted) peer.endRound();
-      ledger.peakMessages = Math.max(ledger.peakMessages, peer.loadMessages);
-      ledger.peakBytes = Math.max(ledger.peakBytes, peer.loadBytes);
-      peer.loadMessages = 0;
-      peer.loadBytes = 0;
+    const { network, timeline } = this;
+    const { peaks } = network.ledger;
+    if (timeline) peaks.lagMs = Math.max(peaks.lagMs, network.nowMs() - this.nextDueMs());
+    for (let left = limit; left > 0; left--) {
+      const dueMs = timeline?.nextDueMs() ?? Infinity;
+      left -= network.advance(Math.min(untilMs, dueMs), left);
+      if (left <= 0 || dueMs === Infinity || dueMs > untilMs) return;
+      const closed = this.closedRounds.size;
+      timeline?.fire();
+      if (this.closedRounds.size > closed) return;
     }
-    return this.network.endRound();
+  }
+
+  accept(envelope: Envelope, eventSeed: number, delayMs: number): void {
+    this.network.accept(envelope, eventSeed, delayMs);
   }
 
   /** Peers that are offline or elsewhere do not answer. */
@@ -125,44 +89,83 @@ export class Host {
     });
   }
 
-  private admit({ peer: id, contacts, profile }: Arrival, round: number): void {
-    const { settings } = this;
-    const returning = this.peers[id];
-    const resident = profile ? { profile, links: contacts, role: 0 } : this.residents.get(id);
-    if (returning !== undefined) {
-      returning.online = true;
-    } else if (resident !== undefined) {
-      this.peers[id] = new HostedPeer(this.network, {
-        role: this.setup.roles[resident.role],
-        profile: this.handOut(profile ?? revealedProfile(resident.profile, round, settings)),
-        links: resident.links,
-        contacts: contacts.length > 0 ? contacts : resident.links,
-        random: new Random(settings.seed, 'peer', id, round),
-        round,
-      });
-    }
+  /** Lets the peers run on their own clocks, with this round's changes. A host that joins late starts at `runMs`. */
+  runClocks(start: RoundStart, runMs: number): void {
+    this.timeline?.play(start, runMs, this.network.nowMs());
   }
 
-  private handOut(profile: Profile): Profile {
-    return this.setup.audit?.isolate(profile) ?? profile;
+  /** Begins a round in lockstep. Clocks stand still meanwhile. */
+  beginRound({ round, changes }: RoundStart): void {
+    this.timeline?.pause(this.network.nowMs());
+    for (const change of changes) this.residence.apply(change, round);
   }
 
-  /** A peer that brought its own ratings takes them with it. This host's peers share at most two copies of them. */
-  private withdraw(id: number): void {
-    const { decodedProfiles } = this.setup.catalogue;
-    for (const copy of [this.peers[id], decodedProfiles.get(id)]) if (copy) withdrawProfile(copy.profile);
-    decodedProfiles.delete(id);
-    for (const peer of this.peers) peer?.behaviour.forget?.(id);
-  }
-
-  private revealRatings(round: number): void {
-    for (const [id, resident] of this.residents) {
+  /** Lets these peers act. The searches before them must be over on every host. */
+  startSearches(ids: readonly number[]): void {
+    for (const id of ids) {
       const peer = this.peers[id];
       if (!peer?.online) continue;
-      const profile = revealedProfile(resident.profile, round, this.settings);
-      if (profile.items.length === peer.profile.items.length) continue;
-      peer.profile = this.handOut(profile);
-      peer.behaviour.profileChanged?.();
+      this.actors.push(peer);
+      this.network.act(peer);
     }
+  }
+
+  /** Call when no message or timer is left on any host. */
+  endSearches(): void {
+    this.recordSearches(this.network.searches.closeAll());
+    for (const peer of this.takeTouched()) peer.behaviour.forgetSearches?.(true);
+  }
+
+  /** Ends a round in lockstep. */
+  endRound(): RoundReport {
+    for (const peer of this.actors) peer.endRound();
+    this.actors = [];
+    return this.report();
+  }
+
+  /** A peer's round ends as its next begins. What it keeps of searches goes after they have had time to end. */
+  private tick(id: number, { periodMs }: ClockSettings): void {
+    const peer = this.peers[id];
+    if (!peer?.online) return;
+    if (peer.acted) peer.endRound();
+    if (++peer.turnsSinceForgetting * periodMs >= SEARCH_PHASES * peer.longestWaitMs) {
+      peer.turnsSinceForgetting = 0;
+      peer.behaviour.forgetSearches?.(false);
+    }
+    this.network.act(peer);
+  }
+
+  private closeOnClocks(): RoundReport {
+    this.recordSearches(this.network.searches.closeQuiet(this.network.nowMs()));
+    this.takeTouched();
+    return this.report();
+  }
+
+  private takeTouched(): HostedPeer[] {
+    const { touched } = this.network;
+    for (const peer of touched) peer.touched = false;
+    this.network.touched = [];
+    return touched;
+  }
+
+  private recordSearches(durationsMs: readonly number[]): void {
+    for (const durationMs of durationsMs) {
+      this.network.ledger.searchMs.push(durationMs);
+      this.surroundings.onSearch?.(durationMs);
+    }
+  }
+
+  private report(): RoundReport {
+    const { ledger } = this.network;
+    const { peaks } = ledger;
+    for (const peer of this.peers) {
+      if (peer === undefined) continue;
+      peaks.messages = Math.max(peaks.messages, peer.loadMessages);
+      peaks.bytes = Math.max(peaks.bytes, peer.loadBytes);
+      peer.loadMessages = 0;
+      peer.loadBytes = 0;
+    }
+    ledger.counts.inFlight = this.pendingMessages;
+    return ledger.close();
   }
 }

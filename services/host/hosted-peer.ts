@@ -2,6 +2,7 @@ import type { Random } from '../foundation/random.js';
 import type { Layer, LayerBehaviour, LayerOf } from '../protocols/layers/layers.js';
 import type { Acquaintance, Behaviour, FailureDetector, Message, Peer, Timer } from '../protocols/plugin.js';
 import type { Profile, RatingScale } from '../recommender/profile.js';
+import { ReplyTimeout } from './network/reply-timeout.js';
 import { type Role, TO_PROTOCOL } from './role.js';
 
 /** What a host does for its peers. */
@@ -9,12 +10,12 @@ export interface PeerServices {
   readonly itemCount: number;
   readonly scale: RatingScale;
   send(sender: HostedPeer, to: number, message: Message): void;
-  expectReply(peer: number, hops: number, callback: () => void): Timer;
-  after(peer: number, delayMs: number, callback: () => void): Timer;
+  expectReply(peer: HostedPeer, hops: number, callback: () => void): Timer;
+  after(peer: HostedPeer, delayMs: number, callback: () => void): Timer;
   similarity(caller: HostedPeer, subject: Profile, candidate: Profile): number;
   countVisit(): void;
   count(counter: string, amount: number): void;
-  nowMs(): number;
+  countAnswer(peer: HostedPeer): void;
 }
 
 /** What a peer starts a life with. */
@@ -24,6 +25,7 @@ export interface Birth {
   readonly links: readonly number[];
   readonly contacts: readonly number[];
   readonly random: Random;
+  readonly timeoutMs: number;
   /** The run's round, which the peer itself never learns. */
   readonly round: number;
 }
@@ -37,22 +39,22 @@ export class HostedPeer implements Peer {
   profile: Profile;
   round = 1;
   online = true;
-  /** Whether it has had its turn in this round. */
+  /** Whether it has had a turn since it last ended a round. */
   acted = false;
   /** Whether it has handled a message since searches were last forgotten. */
   touched = false;
+  turnsSinceForgetting = 0;
   /** Sent and received in this round. */
   loadMessages = 0;
   loadBytes = 0;
-  /** When its search last got an answer; −1 before the first. */
-  answeredAtMs = -1;
+  readonly timeout: ReplyTimeout;
   readonly #host: PeerServices;
   readonly #role: Role;
   readonly #roundsBeforeBirth: number;
   readonly layers: readonly LayerBehaviour[];
   readonly behaviour: Behaviour;
 
-  constructor(host: PeerServices, { role, profile, links, contacts, random, round }: Birth) {
+  constructor(host: PeerServices, { role, profile, links, contacts, random, timeoutMs, round }: Birth) {
     this.#host = host;
     this.#role = role;
     this.#roundsBeforeBirth = round - 1;
@@ -61,6 +63,7 @@ export class HostedPeer implements Peer {
     this.links = links;
     this.contacts = contacts;
     this.random = random;
+    this.timeout = new ReplyTimeout(timeoutMs);
     this.layers = role.layers.map((layer) => layer.create(this, role.settings));
     this.behaviour = role.protocol.create(this, role.settings);
     if (!(this.behaviour?.held ?? this.behaviour?.predict ?? this.behaviour?.rank)) {
@@ -81,6 +84,11 @@ export class HostedPeer implements Peer {
     return this.#host.scale;
   }
 
+  /** How long it would wait for the farthest answer to a search, and for one reply more. */
+  get longestWaitMs(): number {
+    return (this.#role.hops + 1) * this.timeout.perHopMs;
+  }
+
   get liveness(): FailureDetector {
     return this.#require('liveness', 'peer.liveness');
   }
@@ -92,11 +100,11 @@ export class HostedPeer implements Peer {
   }
 
   expectReply(hops: number, onTimeout: () => void): Timer {
-    return this.#host.expectReply(this.id, hops, onTimeout);
+    return this.#host.expectReply(this, hops, onTimeout);
   }
 
   after(delayMs: number, callback: () => void): Timer {
-    return this.#host.after(this.id, delayMs, callback);
+    return this.#host.after(this, delayMs, callback);
   }
 
   similarity(subject: Profile, candidate: Profile): number {
@@ -112,7 +120,7 @@ export class HostedPeer implements Peer {
   }
 
   countAnswer(): void {
-    this.answeredAtMs = this.#host.nowMs();
+    this.#host.countAnswer(this);
   }
 
   count(counter: string, amount = 1): void {
@@ -139,6 +147,7 @@ export class HostedPeer implements Peer {
     for (const layer of layers) layer.endRound();
     behaviour.endRound?.();
     for (const layer of layers) layer.afterRound?.(behaviour);
+    this.timeout.endRound();
     this.acted = false;
     this.round++;
   }

@@ -31,6 +31,7 @@ export function thresholdOf(protocol: Protocol, settings: ProtocolSettings): num
 /** What some of a run's peers do: a protocol with its settings and layers. */
 export class Role {
   readonly layers: readonly Layer[];
+  readonly hops: number;
   /** By message type, the layer that handles it. A type that only another role knows has no route. */
   readonly routes = new Map<string, number>();
   /** Whether every message of the run goes to the protocol, so that none need be looked up. */
@@ -42,6 +43,7 @@ export class Role {
     catalogue: Catalogue,
   ) {
     this.layers = layersOf(protocol);
+    this.hops = hopsOf(protocol, settings);
     for (const [place, owner] of [protocol, ...this.layers].entries()) {
       for (const { name } of new Catalogue(schemasOf(owner)).kinds) this.routes.set(name, TO_PROTOCOL + place);
     }

@@ -14,7 +14,7 @@ const MAX_EXPERIMENT_BYTES = 2 ** 20;
 /** Text copied from a web page brings no-break spaces, which YAML would take for part of a key. */
 const LAYOUT_SPACES = /(?<=^|[:,-])[ \u00a0]+/gm;
 /** Matched at the end of a key, since a sweep holds these too. */
-const PATH_KEY = /\.(data\.source|data\.test|topology\.file|churn\.trace)$/;
+const PATH_KEY = /\.(data\.source|data\.test|topology\.file|churn\.trace|network\.latencyMatrix)$/;
 const SOURCE_NAMES = ['synthetic', ...MOVIELENS_NAMES];
 
 export interface ExperimentFile {
@@ -77,7 +77,7 @@ function anchorPaths(value: unknown, keys: readonly string[], folder: string, de
   }
   const key = `.${keys.join('.')}`;
   if (typeof value !== 'string' || value === '' || !PATH_KEY.test(key)) return value;
-  return key.endsWith('.source') && SOURCE_NAMES.includes(value) ? value : resolve(folder, value);
+  return /\.(source|latencyMatrix)$/.test(key) && SOURCE_NAMES.includes(value) ? value : resolve(folder, value);
 }
 
 /** Leaves out the editor's `$schema`, and sections whose every line is commented out. */

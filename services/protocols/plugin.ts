@@ -50,9 +50,12 @@ export interface Peer<Sent extends Message = Message> {
   readonly random: PeerRandom;
   /** Delivery is not promised, and a failure is silent. */
   send(to: number, message: Sent): void;
-  /** Calls back, and counts a timeout, unless cancelled in time for a reply that is `hops` away. */
+  /**
+   * Calls back, and counts a timeout, unless cancelled in time for a reply that is `hops` away. Cancel it when a direct
+   * reply comes, even late: that is how the peer learns how long to wait.
+   */
   expectReply(hops: number, onTimeout: () => void): Timer;
-  /** Calls back later in this round. */
+  /** Calls back later. In lockstep the round waits for it. */
   after(delayMs: number, callback: () => void): Timer;
   /** Scores `candidate` as a neighbour for `subject`, which counts toward the subject's `probed`. */
   similarity(subject: Profile, candidate: Profile): number;
@@ -75,7 +78,7 @@ export interface Acquaintance extends HeldProfile {
 
 /** One peer's state machine. It needs at least one of `held`, `predict` and `rank`. */
 export interface Behaviour<Received extends Message = Message> {
-  /** The peer's turn, once a round. The round lasts until no message or timer is left. */
+  /** The peer's turn, once a round. In lockstep the round lasts until no message or timer is left. */
   act(): void;
   receive(from: number, message: Received): void;
   /** The profiles it holds, in any order. Its neighbours are the k most similar of them. */
@@ -88,10 +91,13 @@ export interface Behaviour<Received extends Message = Message> {
   incoming?(from: number, message: Received): Received | undefined;
   /** The same for each message that the peer sends. */
   outgoing?(to: number, message: Received): Received | undefined;
-  /** Called on every peer that has acted, once all have. It may not send. */
+  /** Ends the peer's round: in lockstep once all have acted, and on clocks just before its next turn. It may not send. */
   endRound?(): void;
-  /** The searches that came by are over, so their state can go. It may not send. */
-  forgetSearches?(): void;
+  /**
+   * The state of the searches that came by before the previous call can go. With `areAllOver`, as always in lockstep, so
+   * can that of the rest. It may not send.
+   */
+  forgetSearches?(areAllOver: boolean): void;
   /** `peer.profile` has gained ratings. It may not send. */
   profileChanged?(): void;
   /** A guest has gone. Its profile is emptied, and whatever else was learnt from it should go too. It may not send. */

@@ -4,6 +4,7 @@ import { range } from '../foundation/range.js';
 import { emptyProfile } from '../recommender/profile.js';
 import { assignRoles, protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
+import { periodMsOf } from '../scenario/times.js';
 import { buildTopology } from '../scenario/topology/build.js';
 import { strandedPeers } from '../scenario/topology/stranded.js';
 import type { Deployment } from './fleet.js';
@@ -11,12 +12,11 @@ import type { Deployment } from './fleet.js';
 /** All that the hosts are given. The test ratings are not in it. */
 export function planDeployment(experiment: Experiment, inputs: Inputs, tracked: readonly number[]): Deployment {
   const { seed, pods, predictor, ranker, similarity, data } = experiment;
-  const { latencyMs, jitterMs, loss } = experiment.network;
+  const { partitions: _, latencyMatrix: __, ...conditions } = experiment.network;
   const { train, scale, itemIds } = inputs.dataset;
   const roleOf = assignRoles(experiment, train.length);
   const population = roleOf.length;
   const links = buildTopology(experiment.topology, population, seed, inputs.edges);
-  const network = { latencyMs, jitterMs, loss };
   return {
     settings: {
       seed,
@@ -26,7 +26,8 @@ export function planDeployment(experiment: Experiment, inputs: Inputs, tracked: 
       predictor,
       ranker,
       similarity,
-      network,
+      network: { ...conditions, roundTripsMs: inputs.roundTripsMs ?? [] },
+      clocks: experiment.schedule === 'clocks' ? { periodMs: periodMsOf(experiment), rounds: experiment.rounds } : null,
       scale,
       audit: experiment.audit,
       revealRounds: data.revealRounds,

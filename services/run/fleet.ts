@@ -41,7 +41,11 @@ export interface Fleet {
   takeLosses(): Promise<PodLoss[]>;
   /** Gives dead pods their partitions again, and returns those that are ready. */
   restore(pods: readonly number[]): Promise<number[]>;
-  /** Lets each of `actors` act once. */
+  /** Lets the peers run on their own clocks, and resolves once this round's time is over. They go on meanwhile. */
+  runClocks(start: RoundStart): Promise<RoundOutcome>;
+  /** How far peers on real clocks have run on since the end of a round. */
+  msSince?(round: number): number;
+  /** Lets each of `actors` act once, in lockstep. */
   runRound(start: RoundStart, actors: readonly number[]): Promise<RoundOutcome>;
   ask(questions: readonly Question[]): Promise<Answer[]>;
 }

@@ -1,6 +1,6 @@
 import { podOfPeer } from '../foundation/pods.js';
 import { range } from '../foundation/range.js';
-import type { Answer, RoundStart } from '../host/contract.js';
+import type { Answer, Change, RoundStart } from '../host/contract.js';
 import type { Profile } from '../recommender/profile.js';
 import type { Run } from './run.js';
 
@@ -13,7 +13,7 @@ const nextGuestId = new WeakMap<Run, number>();
 
 /**
  * Lets a newcomer join with these ratings, search, answer and leave. It alone gets turns, so the others answer it but
- * end no round, and their neighbours stay as they were. The caller holds the run's mutex.
+ * end no round, and their neighbours stay as they were; clocks stand still meanwhile. The caller holds the run's mutex.
  */
 export async function askGuest(run: Run, ratings: Profile, listLength: number): Promise<Answer | undefined> {
   const { experiment, fleet } = run.context;
@@ -25,14 +25,17 @@ export async function askGuest(run: Run, ratings: Profile, listLength: number): 
   if (peer === undefined) return undefined;
   nextGuestId.set(run, peer + 1);
   const round = run.latest?.round ?? 1;
-  const unchanged: RoundStart = { round, leaving: [], erased: [], joining: [], sides: [] };
-  const contacts = presence.contactsFor(peer, round, presence.onlinePeers());
+  const startWith = (change: Partial<Change>): RoundStart => ({
+    round,
+    changes: [{ atMs: 0, leaving: [], erased: [], joining: [], split: { sides: [] }, ...change }],
+  });
+  const contacts = presence.contactsFor(peer, round);
   const turns = Math.min(MAX_ROUNDS, Math.max(MIN_ROUNDS, experiment.rounds));
   try {
-    await fleet.runRound({ ...unchanged, joining: [{ peer, contacts, profile: { ...ratings, owner: peer } }] }, [peer]);
-    for (let turn = 2; turn <= turns; turn++) await fleet.runRound(unchanged, [peer]);
+    await fleet.runRound(startWith({ joining: [{ peer, contacts, profile: { ...ratings, owner: peer } }] }), [peer]);
+    for (let turn = 2; turn <= turns; turn++) await fleet.runRound(startWith({}), [peer]);
     return (await fleet.ask([{ peer, items: [], listLength }]))[0];
   } finally {
-    await fleet.runRound({ ...unchanged, erased: [peer] }, []);
+    await fleet.runRound(startWith({ erased: [peer] }), []);
   }
 }

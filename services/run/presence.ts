@@ -1,11 +1,11 @@
 import type { TraceEvent } from '../data/inputs.js';
 import type { Placement } from '../foundation/pods.js';
-import { Random } from '../foundation/random.js';
 import { range } from '../foundation/range.js';
-import type { Arrival, RoundStart } from '../host/contract.js';
-import type { ChurnEvent } from '../scenario/churn/schedule.js';
-import { Schedule, type Wanted } from '../scenario/churn/schedule.js';
+import type { Change, RoundStart } from '../host/contract.js';
+import { type ChurnEvent, type PlannedKill, Schedule } from '../scenario/churn/schedule.js';
 import type { Experiment } from '../scenario/schema.js';
+import { periodMsOf, secondOf } from '../scenario/times.js';
+import { Attendance } from './attendance.js';
 import type { Deployment, Fleet } from './fleet.js';
 
 export interface Turnover {
@@ -18,24 +18,21 @@ interface Outage {
   /** The round at which the pod may return. */
   readonly untilRound: number;
   readonly planned: boolean;
+  /** For a kill in mid-round: when its peers go, until they have. The pod itself goes once that round is over. */
+  strikesAt?: number;
+  awaitsKill?: boolean;
 }
 
-/** Who is online: the schedule and the fate of the pods, turned into changes for the hosts. */
+/** Turns the schedule and the fate of the pods into changes for the hosts. */
 export class Presence {
-  /** By peer. */
-  readonly online: boolean[];
-  /** Grows whenever `online` changes. */
-  version = 0;
-  private readonly hasState: boolean[];
+  /** Who has been online at any time of the last round that was opened. */
+  present: readonly number[] = [];
+  private readonly attendance: Attendance;
   private readonly schedule: Schedule;
   /** By dead pod. */
   private readonly outages = new Map<number, Outage>();
   private lastPlannedKill = 0;
-  /** Kept for a round that is played again, since the schedule gives each round once. */
-  private plan: { round: number; wanted: Wanted } | undefined;
-  private erased: number[] = [];
-  private leaving: number[] = [];
-  private turnover: Turnover = { joined: 0, left: 0, events: [] };
+  private events: ChurnEvent[] = [];
 
   constructor(
     private readonly experiment: Experiment,
@@ -45,9 +42,13 @@ export class Presence {
     /** Journals a pod's death or return before the peers hear of it, so that `replay` knows of every one. */
     private readonly record: (event: ChurnEvent) => void | Promise<void>,
   ) {
-    this.online = deployment.podOf.map(() => false);
-    this.hasState = this.online.slice();
+    this.attendance = new Attendance(experiment, deployment);
     this.schedule = new Schedule(experiment, trace, this.online.length);
+  }
+
+  /** By peer. On clocks it is as of the end of the round that is going. */
+  get online(): readonly boolean[] {
+    return this.attendance.online;
   }
 
   get placement(): Placement {
@@ -64,17 +65,18 @@ export class Presence {
   }
 
   onlinePeers(): number[] {
-    const peers: number[] = [];
-    for (let peer = 0; peer < this.online.length; peer++) if (this.online[peer]) peers.push(peer);
-    return peers;
+    return this.attendance.onlinePeers();
   }
 
   async beginRound(round: number): Promise<RoundStart> {
     await this.noteLosses(round);
     await this.restore(round, ({ untilRound }) => untilRound <= round);
-    const victims = round > this.lastPlannedKill ? [...this.plannedKills(round).keys()] : [];
-    await this.happen({ round, kind: 'pod-kill', planned: true }, victims);
-    await this.fleet.kill(victims);
+    const victims = round > this.lastPlannedKill ? this.plannedKills(round) : new Map<number, PlannedKill>();
+    const at = Math.min(...[...victims.values()].map((kill) => kill.at));
+    await this.happen({ round, ...secondOf(at, this.experiment), kind: 'pod-kill', planned: true }, [
+      ...victims.keys(),
+    ]);
+    await this.fleet.kill(this.podsDown(({ awaitsKill, strikesAt }) => awaitsKill === true && strikesAt === undefined));
     // Rounds with nobody in them would measure nothing, so a downtime that nobody planned is cut short.
     if (this.isDeserted) await this.restore(round, ({ planned }) => !planned);
     return this.open(round);
@@ -103,43 +105,87 @@ export class Presence {
 
   /** What has changed since the last call. */
   takeTurnover(): Turnover {
-    const { turnover } = this;
-    this.turnover = { joined: 0, left: 0, events: [] };
+    const { attendance } = this;
+    const turnover = { joined: attendance.joined, left: attendance.left, events: this.events.splice(0) };
+    Object.assign(attendance, { joined: 0, left: 0 });
     return turnover;
   }
 
   /** A newcomer's first contacts: k random peers that are online. */
-  contactsFor(peer: number, round: number, onlinePeers: readonly number[]): number[] {
-    const { seed, protocol } = this.experiment;
-    const random = new Random(seed, 'contacts', peer, round);
-    const wanted = Math.min(protocol.k, onlinePeers.length - (this.online[peer] ? 1 : 0));
-    const contacts = new Set<number>();
-    while (contacts.size < wanted) {
-      const contact = onlinePeers[random.below(onlinePeers.length)];
-      if (contact !== peer) contacts.add(contact);
-    }
-    return [...contacts];
+  contactsFor(peer: number, round: number): number[] {
+    return this.attendance.contactsFor(peer, round, this.onlinePeers());
   }
 
+  /** All that was due by the round's start is one change. A round that is played again has only its arrivals left. */
   private open(round: number): RoundStart {
-    if (this.plan?.round !== round) {
-      this.plan = { round, wanted: this.schedule.at(round) };
-      this.turnover.events.push(...this.plan.wanted.events);
+    const { attendance, schedule, experiment } = this;
+    for (const outage of this.outages.values()) if (outage.strikesAt === undefined) outage.awaitsKill = false;
+    for (const { peers, event } of schedule.advance((at) => at <= round)) this.follow(peers, event);
+    const arriving = range(this.online.length).filter((peer) => this.isDue(peer));
+    const first = {
+      atMs: 0,
+      ...attendance.admit(arriving, round, () => this.onlinePeers()),
+      split: { sides: schedule.sides },
+    };
+    const atStart = this.onlinePeers();
+    const later = experiment.schedule === 'clocks' ? this.changesWithin(round, atStart) : [];
+    const newcomers = later.flatMap(({ joining }) => joining.map(({ peer }) => peer));
+    this.present = newcomers.length === 0 ? atStart : [...new Set([...atStart, ...newcomers])];
+    return { round, changes: [first, ...later] };
+  }
+
+  /** A newcomer in mid-round gets its contacts from those who were online at the round's start. */
+  private changesWithin(round: number, atStart: readonly number[]): Change[] {
+    const { attendance, schedule } = this;
+    const changes: Change[] = [];
+    const add = (at: number, arriving: readonly number[], split?: Change['split']): void => {
+      const change = attendance.admit(arriving, at, () => (atStart.length > 0 ? atStart : this.onlinePeers()));
+      changes.push({ atMs: Math.floor((at - round) * periodMsOf(this.experiment) + 1e-3), ...change, split });
+    };
+    const strikes = [...this.outages].filter(([, { strikesAt }]) => strikesAt !== undefined);
+    strikes.sort(([, a], [, b]) => (b.strikesAt as number) - (a.strikesAt as number));
+    const strikeUpTo = (time: number): void => {
+      while ((strikes.at(-1)?.[1].strikesAt ?? Infinity) <= time) {
+        const [pod, outage] = strikes.pop() as [number, Outage];
+        this.erasePeersOf(pod);
+        add(outage.strikesAt as number, []);
+        outage.strikesAt = undefined;
+      }
+    };
+    for (const { at, peers, event } of schedule.advance((time) => time < round + 1)) {
+      strikeUpTo(at);
+      this.follow(peers, event);
+      const changesSides = event?.kind === 'partition' || event?.kind === 'heal';
+      add(
+        at,
+        peers.filter((peer) => this.isDue(peer)),
+        changesSides ? { sides: schedule.sides } : undefined,
+      );
     }
-    const { wanted } = this.plan;
-    const arriving = this.follow(wanted);
-    const { leaving, erased } = this;
-    this.leaving = [];
-    this.erased = [];
-    return { round, leaving, erased, joining: this.introduce(arriving, round), sides: wanted.sides };
+    strikeUpTo(round + 1);
+    return changes;
+  }
+
+  /** Takes those of these peers offline whom the schedule wants down. */
+  private follow(peers: readonly number[], event: ChurnEvent | undefined): void {
+    if (event) this.events.push(event);
+    for (const peer of peers)
+      if (!this.schedule.isUp(peer)) this.attendance.depart(peer, this.experiment.churn.loseState);
+  }
+
+  /** Whether a peer is offline, and should not be. */
+  private isDue(peer: number): boolean {
+    if (this.online[peer] || !this.schedule.isUp(peer)) return false;
+    const outage = this.outages.get(this.deployment.podOf[peer]);
+    return outage === undefined || outage.strikesAt !== undefined;
   }
 
   private podsDown(isChosen: (outage: Outage) => boolean): number[] {
     return [...this.outages].filter(([, outage]) => isChosen(outage)).map(([pod]) => pod);
   }
 
-  private plannedKills(round: number): Map<number, number> {
-    return this.schedule.killsAt(round, new Set(this.podsDown(({ planned }) => planned)));
+  private plannedKills(round: number): Map<number, PlannedKill> {
+    return this.schedule.killsIn(round, new Set(this.podsDown(({ planned }) => planned)));
   }
 
   private async restore(round: number, isDue: (outage: Outage) => boolean): Promise<void> {
@@ -164,48 +210,18 @@ export class Presence {
   private apply({ round, kind, planned, pods, downtimeRounds = 0 }: ChurnEvent): void {
     if (kind === 'pod-return') for (const pod of pods) this.outages.delete(pod);
     if (kind !== 'pod-kill') return;
-    const downtimes = planned ? this.plannedKills(round) : new Map(pods.map((pod) => [pod, downtimeRounds]));
+    const kills = planned ? this.plannedKills(round) : new Map(pods.map((pod) => [pod, { at: round, downtimeRounds }]));
     if (planned) this.lastPlannedKill = round;
-    for (const [pod, downtime] of downtimes) this.outages.set(pod, { untilRound: round + downtime, planned });
-    for (const [peer, pod] of this.deployment.podOf.entries()) if (downtimes.has(pod)) this.depart(peer, true);
-  }
-
-  private depart(peer: number, losesState: boolean): void {
-    if (this.online[peer]) {
-      this.online[peer] = false;
-      this.leaving.push(peer);
-      this.turnover.left++;
-      this.version++;
-    }
-    if (losesState && this.hasState[peer]) {
-      this.hasState[peer] = false;
-      this.erased.push(peer);
+    for (const [pod, kill] of kills) {
+      // A pod returns at a round's start, and not the one at which it is deleted.
+      const untilRound = Math.max(Math.ceil(kill.at) + 1, kill.at + kill.downtimeRounds);
+      const strikesAt = kill.at > round && !this.outages.has(pod) ? kill.at : undefined;
+      this.outages.set(pod, { untilRound, planned, strikesAt, awaitsKill: planned });
+      if (strikesAt === undefined) this.erasePeersOf(pod);
     }
   }
 
-  /** Brings `online` in line with the schedule, and returns the peers that came up. */
-  private follow({ up, bounced }: Wanted): number[] {
-    const arriving: number[] = [];
-    for (const [peer, pod] of this.deployment.podOf.entries()) {
-      if (!up[peer] || bounced.has(peer)) this.depart(peer, this.experiment.churn.loseState);
-      if (!up[peer] || this.online[peer] || this.outages.has(pod)) continue;
-      this.online[peer] = true;
-      this.version++;
-      arriving.push(peer);
-    }
-    return arriving;
-  }
-
-  private introduce(arriving: readonly number[], round: number): Arrival[] {
-    if (round > 1) this.turnover.joined += arriving.length;
-    const onlinePeers = this.onlinePeers();
-    return arriving.map((peer) => {
-      const { links } = this.deployment.residents[peer];
-      const startsFromLinks =
-        round === 1 && !this.deployment.stranded.has(peer) && links.some((link) => this.online[link]);
-      const isNewcomer = !this.hasState[peer] && !startsFromLinks;
-      this.hasState[peer] = true;
-      return { peer, contacts: isNewcomer ? this.contactsFor(peer, round, onlinePeers) : [] };
-    });
+  private erasePeersOf(pod: number): void {
+    for (const [peer, home] of this.deployment.podOf.entries()) if (home === pod) this.attendance.depart(peer, true);
   }
 }

@@ -26,9 +26,9 @@ interface Blow {
 export function withRecovery(
   events: readonly ChurnEvent[],
   rounds: readonly Measured[],
-  experiment: Pick<Experiment, 'churn' | 'network'>,
+  experiment: Pick<Experiment, 'churn' | 'network' | 'schedule' | 'roundSeconds'>,
 ): RecordedEvent[] {
-  const history = new History(events, rounds);
+  const history = new History(events, rounds, experiment.schedule === 'clocks' ? experiment.roundSeconds : undefined);
   const causes = new Map<ChurnEvent, Blow>();
   for (const event of events) {
     if (causes.has(event)) continue;
@@ -54,13 +54,15 @@ function undoingsOf(
     return { events: returns.flatMap((it) => (it && isUnclaimed(it) ? it : [])), endsAt };
   }
   if (kind !== 'mass-exit' && kind !== 'partition') return { events: [], endsAt: round };
-  // Events of one kind and round are recorded in the order of their settings.
+  // Events of one kind and round are recorded in order of time, and then of their settings.
   const place = events.filter((it) => it.kind === kind && it.round === round).indexOf(event);
-  const [undoneBy, duration] =
+  const inRound = <Planned extends { round: number }>(planned: readonly Planned[]): Planned[] =>
+    planned.filter((it) => Math.floor(it.round) === round).sort((a, b) => a.round - b.round);
+  const [undoneBy, ends] =
     kind === 'mass-exit'
-      ? ['mass-return', churn.exits.filter((exit) => exit.round === round)[place]?.downtimeRounds]
-      : ['heal', network.partitions.filter((partition) => partition.round === round)[place]?.rounds];
-  const endsAt = round + (duration ?? Infinity);
+      ? ['mass-return', inRound(churn.exits).map((exit) => exit.round + (exit.downtimeRounds ?? Infinity))]
+      : ['heal', inRound(network.partitions).map((partition) => partition.round + partition.rounds)];
+  const endsAt = Math.floor(ends[place] ?? Infinity);
   const undoing = later.find(
     (it) => it.kind === undoneBy && it.round === endsAt && it.peers === event.peers && isUnclaimed(it),
   );
@@ -75,6 +77,8 @@ class History {
   constructor(
     private readonly events: readonly ChurnEvent[],
     private readonly rounds: readonly Measured[],
+    /** On clocks. */
+    private readonly roundSeconds: number | undefined,
   ) {
     this.readings = rounds.flatMap(({ round, recall }) => (recall === null ? [] : { round, recall }));
   }
@@ -144,7 +148,10 @@ class History {
     // An endless run keeps only its latest rounds.
     const sentBy = (end: number): number => this.rounds[end - this.rounds[0].round].messages;
     const messages = sentBy(round) - sentBy(event.round - 1);
-    return { rounds: round - event.round + 1, messages };
+    const rounds = round - event.round + 1;
+    if (this.roundSeconds === undefined) return { rounds, messages };
+    const seconds = round * this.roundSeconds - (event.second ?? (event.round - 1) * this.roundSeconds);
+    return { rounds, seconds: Number(seconds.toFixed(3)), messages };
   }
 }
 

@@ -16,6 +16,8 @@ export interface Ledger {
   overWire: number;
   delivered: number;
   dropped: number;
+  /** On clocks: those of this round or an earlier one that were still on their way at its end. */
+  inFlight: number;
   droppedBy: Record<string, number>;
   byType: Record<string, { messages: number; bytes: number }>;
   /** False when counts died with a pod or a broken stream. */
@@ -34,6 +36,14 @@ export interface Round extends Quality {
   reach: number | null;
   /** Mean time from the start of a search to its last answer. */
   searchMs: number | null;
+  searchP50Ms: number | null;
+  searchP90Ms: number | null;
+  searchP99Ms: number | null;
+  /** How long a message waited for links that were busy: in the mean, and at most for one link. Null without rates. */
+  queueMs: number | null;
+  peakQueueMs: number | null;
+  /** How far behind real time the slowest pod fell. Null but for real pods on clocks. */
+  lagMs: number | null;
   /** Sent since the start. */
   messages: number;
   bytes: number;
@@ -47,6 +57,8 @@ export interface Round extends Quality {
 
 export interface Recovery {
   rounds: number;
+  /** Only on clocks. */
+  seconds?: number;
   messages: number;
 }
 
@@ -62,7 +74,7 @@ export interface RecordedEvent extends ChurnEvent {
   repair: Recovery | null;
 }
 
-/** A fault of the testbed that the run went on through. The peers' time stood still meanwhile. */
+/** A fault of the testbed that the run went on through. In lockstep, the peers' time stood still meanwhile. */
 export interface Incident {
   round: number;
   kind: 'nats-restart' | 'nats-outage' | 'orchestrator-restart';

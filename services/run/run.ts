@@ -17,6 +17,7 @@ import { similarityFor } from '../recommender/similarity/auto.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import { protocolsOf } from '../scenario/roles.js';
 import type { Experiment } from '../scenario/schema.js';
+import { periodMsOf } from '../scenario/times.js';
 import { isEvaluated, isRanked } from './cadence.js';
 import { planDeployment } from './deployment.js';
 import { describeData, describeDegrees, MAX_PICTURED_PEERS, pictureOverlay } from './describe.js';
@@ -123,7 +124,7 @@ export class Run {
     const topology = await (history ? this.resume(history) : this.prepare());
     for (let round = this.nextRound; round <= experiment.rounds; round++) {
       signal?.throwIfAborted();
-      const dueMs = clock.nowMs() + 1000 * experiment.roundSeconds;
+      const dueMs = clock.nowMs() + (experiment.schedule === 'clocks' ? 0 : 1000 * experiment.roundSeconds);
       await this.mutex.run(() => this.playRound(round));
       if (dueMs > clock.nowMs()) await sleep(clock, dueMs - clock.nowMs(), signal);
     }
@@ -169,7 +170,7 @@ export class Run {
       events.push(...more);
       if (round === undefined) continue;
       presence.replay(round.round, events, true);
-      evaluator.attend(round.round, presence.onlinePeers());
+      evaluator.attend(round.round, presence.present);
       this.latest = round;
       events = [];
     }
@@ -196,8 +197,10 @@ export class Run {
     const { presence, context } = this;
     const start = await presence.beginRound(round);
     const actors = presence.onlinePeers();
-    this.evaluator.attend(round, actors);
-    const outcome = await this.timed('protocolSeconds', () => context.fleet.runRound(start, actors));
+    this.evaluator.attend(round, presence.present);
+    const outcome = await this.timed('protocolSeconds', () =>
+      context.experiment.schedule === 'clocks' ? context.fleet.runClocks(start) : context.fleet.runRound(start, actors),
+    );
     if (outcome.incidents.length > 0)
       await context.record({ incidents: outcome.incidents.map((incident) => ({ round, ...incident })) });
     await presence.noteLosses(round);
@@ -211,7 +214,7 @@ export class Run {
     const last = round === context.experiment.rounds ? evaluation : undefined;
     const { joined, left, events } = presence.takeTurnover();
     const attendance = { online: presence.onlinePeers().length, podsOnline: presence.livePods.length, joined, left };
-    this.latest = { round, ...attendance, ...quality, ...trafficOf(outcome, actors.length, this.latest) };
+    this.latest = { round, ...attendance, ...quality, ...trafficOf(outcome, actors.length, this.latest, context) };
     const summary = { timing: this.timing(), ...this.warn(outcome.warnings, round), ...(last && this.conclude(last)) };
     const entry = { round: this.latest, events, summary };
     // The export comes first, since a resumed run plays no recorded round again. If it fails, the round is still kept.
@@ -240,14 +243,17 @@ export class Run {
 
   private async evaluate(round: number): Promise<Evaluation | undefined> {
     const { presence, evaluator, context } = this;
-    if (!isEvaluated(round, context.experiment, context.on)) return undefined;
+    // Peers on real clocks do not wait, and what they know a round later must not pass for this round's.
+    const roundsLate = (): number => (context.fleet.msSince?.(round) ?? 0) / periodMsOf(context.experiment);
+    if (!isEvaluated(round, context.experiment, context.on) || roundsLate() > 0.5) return undefined;
     const withLists = isRanked(round, context.experiment, context.on);
     const answers: Answer[] = [];
     for await (const page of answerPages(context.fleet, evaluator.questions(presence.online, withLists))) {
       answers.push(...page);
     }
+    const isStale = roundsLate() > 1;
     await presence.noteLosses(round);
-    return evaluator.score(presence.online, answers, withLists);
+    return isStale ? undefined : evaluator.score(presence.online, answers, withLists);
   }
 
   private async pictureLinks(): Promise<NonNullable<Result['topology']>['after']> {

@@ -1,15 +1,42 @@
-import { addUp } from '../host/network/ledger.js';
+import { totalsOf } from '../host/network/ledger.js';
+import type { Experiment } from '../scenario/schema.js';
 import type { RoundOutcome } from './fleet.js';
-import type { Ledger, Round } from './result.js';
+import type { BackendName, Ledger, Round } from './result.js';
+
+export const UNTIMED = {
+  searchP50Ms: null,
+  searchP90Ms: null,
+  searchP99Ms: null,
+  queueMs: null,
+  peakQueueMs: null,
+  lagMs: null,
+};
 
 type Traffic = Pick<
   Round,
-  'timeouts' | 'reach' | 'searchMs' | 'messages' | 'bytes' | 'peakMessages' | 'peakBytes' | 'counters' | 'ledger'
+  | 'timeouts'
+  | 'reach'
+  | 'searchMs'
+  | 'messages'
+  | 'bytes'
+  | 'peakMessages'
+  | 'peakBytes'
+  | 'counters'
+  | 'ledger'
+  | keyof typeof UNTIMED
 >;
 
+function share(part: number, whole: number): number | null {
+  return whole > 0 ? part / whole : null;
+}
+
 /** Adds up the hosts' reports of a round, on top of the totals of the round before. */
-export function trafficOf({ reports, complete }: RoundOutcome, online: number, before: Traffic | undefined): Traffic {
-  const share = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
+export function trafficOf(
+  { reports, complete }: RoundOutcome,
+  online: number,
+  before: Traffic | undefined,
+  { experiment, on }: { experiment: Experiment; on: BackendName },
+): Traffic {
   const byType: Ledger['byType'] = {};
   let [sent, sentBytes] = [0, 0];
   for (const { name, messages, bytes } of reports.flatMap((report) => report.sent)) {
@@ -17,24 +44,38 @@ export function trafficOf({ reports, complete }: RoundOutcome, online: number, b
     sent += messages;
     sentBytes += bytes;
   }
-  const { delivered, forwarded, timeouts, visits, searches, searchMs, answeredSearches } = addUp(reports, 'counts');
-  const droppedBy = addUp(reports, 'dropped');
+  const { counts, peaks, dropped, counters } = totalsOf(reports);
+  const { delivered, visits } = counts;
+  const searchesMs = Uint32Array.from(reports.flatMap((report) => report.searchMs)).sort();
+  const percentile = (percent: number): number | null =>
+    searchesMs[Math.ceil((percent * searchesMs.length) / 100) - 1] ?? null;
+  const hasRates = (experiment.network.uploadKbps ?? experiment.network.downloadKbps) !== null;
   return {
-    timeouts,
+    timeouts: counts.timeouts,
     // A plug-in that talks but never counts a visit has not reached nobody.
-    reach: visits === 0 && delivered > 0 ? null : share(visits, searches * (online - 1)),
-    searchMs: share(searchMs, answeredSearches),
+    reach: visits === 0 && delivered > 0 ? null : share(visits, counts.searches * (online - 1)),
+    searchMs: share(
+      searchesMs.reduce((sum, ms) => sum + ms, 0),
+      searchesMs.length,
+    ),
+    searchP50Ms: percentile(50),
+    searchP90Ms: percentile(90),
+    searchP99Ms: percentile(99),
+    queueMs: hasRates ? share(counts.queueMs, sent - dropped.uplink) : null,
+    peakQueueMs: hasRates ? peaks.queueMs : null,
+    lagMs: experiment.schedule === 'clocks' && on !== 'sim' ? peaks.lagMs : null,
     messages: (before?.messages ?? 0) + sent,
     bytes: (before?.bytes ?? 0) + sentBytes,
-    peakMessages: Math.max(0, ...reports.map((report) => report.peakMessages)),
-    peakBytes: Math.max(0, ...reports.map((report) => report.peakBytes)),
-    counters: addUp(reports, 'counters'),
+    peakMessages: peaks.messages,
+    peakBytes: peaks.bytes,
+    counters,
     ledger: {
       sent,
-      overWire: forwarded,
+      overWire: counts.forwarded,
       delivered,
-      dropped: Object.values(droppedBy).reduce((total, count) => total + count),
-      droppedBy,
+      dropped: Object.values(dropped).reduce((total, count) => total + count),
+      inFlight: counts.inFlight,
+      droppedBy: dropped,
       byType,
       complete,
     },

@@ -1,6 +1,7 @@
 import { NO_BREAKDOWN, NO_REFERENCE, NOT_EVALUATED } from '../evaluation/quality.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
 import type { RecordedEvent, Result, Round } from './result.js';
+import { UNTIMED } from './traffic.js';
 
 const FORMAT_1_TOLERANCE = 0.05;
 const UNJUDGED = { reason: null, recallBefore: null, lowestRecall: null, repair: null };
@@ -11,7 +12,7 @@ const UNJUDGED = { reason: null, recallBefore: null, lowestRecall: null, repair:
  */
 export function upgradeResult(stored: Result): Result {
   const { data, experiment, reference, rounds, final, events } = stored;
-  const round = (figures: Round): Round => filled(figures, { ...NOT_EVALUATED, counters: {} });
+  const round = (figures: Round): Round => filled(figures, { ...NOT_EVALUATED, ...UNTIMED, counters: {} });
   const relevantRating = experiment.evaluation.relevantRating ?? null;
   return {
     ...filled(stored, { notices: [], incidents: [], memoryEstimate: null, breakdown: NO_BREAKDOWN }),

@@ -6,10 +6,12 @@ import { sectionSchema, settingsOf } from './plugin-settings.js';
 import { parseOrRefuse } from './refusal.js';
 import { contradictionsOfRoles, protocolsOf, roleNames, roleSchema } from './roles.js';
 import { type Experiment, experimentSchema } from './schema.js';
+import { settleTimes } from './times.js';
 
 /** Fills in the defaults of an experiment document, and refuses a misspelt key or an impossible setting by name. */
 export function resolveExperiment(document: unknown, registry: Registry): Experiment {
   const outline = parseOrRefuse(experimentSchema, document);
+  settleTimes(outline);
   const sectionOf = (kind: Kind, name: string, key?: string): z.ZodType => sectionSchema(registry.get(kind, name, key));
   const sections = Object.fromEntries(KINDS.map((kind) => [kind, sectionOf(kind, outline[kind].name)]));
   const roles: Record<string, object> = {};
@@ -71,7 +73,7 @@ function* contradictions({ rounds, pods, data, topology, network, churn }: Exper
   };
   for (const [key, list] of Object.entries(events)) {
     for (const [index, { round }] of list.entries()) {
-      if (round > rounds) yield `${key}.${index}.round (${round}) comes after the last round (${rounds})`;
+      if (Math.floor(round) > rounds) yield `${key}.${index}.round (${round}) comes after the last round (${rounds})`;
     }
   }
   for (const [index, kill] of churn.kills.entries()) {

@@ -1,15 +1,14 @@
 import { z } from 'zod';
-import { dataSchema, edgeListSchema, traceSchema } from '../data/settings.js';
-import { count, MAX_PEERS, MAX_ROUNDS, round } from '../foundation/fields.js';
+import { dataSchema, edgeListSchema } from '../data/settings.js';
+import { count, MAX_PEERS, round } from '../foundation/fields.js';
 import { MAX_PODS } from '../foundation/pods.js';
 import type { Choice, Setting } from '../foundation/setting.js';
 import type { Kind } from '../host/plugins/registry.js';
 import type { ProtocolSettings } from '../host/role.js';
+import { type ChurnSettings, churnSchema } from './churn/settings.js';
+import { type NetworkSection, networkSchema } from './network.js';
 import { type RoleSettings, rolesSchema } from './roles.js';
 
-const MAX_EVENTS = 1000;
-
-const share = z.number().gt(0).max(1);
 const auto = z.literal('auto');
 
 const topology = z.strictObject({
@@ -18,69 +17,6 @@ const topology = z.strictObject({
   alpha: z.number().gt(0).max(2).default(0.5).describe("PLOD's exponent; a higher one makes larger hubs"),
   rewire: z.number().min(0).max(1).default(0.1).describe("The share of a small world's ring edges that are redrawn"),
   ...edgeListSchema.shape,
-});
-
-const network = z.strictObject({
-  latencyMs: count(0, 2000).default(0).describe('A delay is latencyMs ± jitterMs, uniform'),
-  jitterMs: count(0, 2000).default(0),
-  loss: z.number().min(0).max(1).default(0).describe('The chance that a message is lost'),
-  partitions: z
-    .array(
-      z.strictObject({
-        round: round.describe('The first round of the split'),
-        rounds: round.describe('How long it lasts before it heals'),
-        share: z.number().gt(0).lt(1).default(0.5).describe('The share of peers cut off from the rest'),
-      }),
-    )
-    .max(MAX_EVENTS)
-    .default([]),
-});
-
-const churn = z.strictObject({
-  kills: z
-    .array(
-      z.strictObject({
-        round,
-        pods: z
-          .union([count(1, MAX_PODS), z.array(count(0, MAX_PODS - 1)).min(1)])
-          .default(1)
-          .describe('How many pods the seed picks, or a list of pod numbers'),
-        downtimeRounds: round.nullable().default(null).describe('By default, churn.downtimeRounds'),
-      }),
-    )
-    .max(MAX_EVENTS)
-    .default([])
-    .describe('Pods killed before a round; their peers lose their state'),
-  downtimeRounds: round.default(5).describe("How long a killed pod's peers stay offline, whoever killed it"),
-  sessions: z
-    .strictObject({
-      distribution: z.enum(['weibull', 'exponential']).default('weibull'),
-      shape: z.number().min(0.2).max(10).default(0.5).describe("Weibull's shape; below 1, most sessions are short"),
-      meanUpRounds: z.number().min(1).max(MAX_ROUNDS).default(40),
-      meanDownRounds: z.number().min(1).max(MAX_ROUNDS).default(10),
-      untilRound: round.nullable().default(null).describe('From this round on, all are up'),
-    })
-    .nullable()
-    .default(null)
-    .describe('Every peer goes up and down on its own, from a stationary start'),
-  exits: z
-    .array(
-      z.strictObject({
-        round,
-        share,
-        downtimeRounds: round.nullable().default(null).describe('By default they never return'),
-      }),
-    )
-    .max(MAX_EVENTS)
-    .default([])
-    .describe('A share of all peers leaves at once'),
-  crowds: z
-    .array(z.strictObject({ round: count(2, MAX_ROUNDS), share: z.number().gt(0).lt(1) }))
-    .max(MAX_EVENTS)
-    .default([])
-    .describe('A share of all peers stays away until a round, then joins at once'),
-  ...traceSchema.shape,
-  loseState: z.boolean().default(false).describe('Whether a peer that is down by schedule returns as a newcomer'),
 });
 
 const evaluation = z.strictObject({
@@ -119,7 +55,16 @@ export const experimentSchema = z.strictObject({
     .default('auto')
     .describe('auto is as often as stays cheap; the last round is always evaluated'),
   pods: count(1, MAX_PODS).default(4).describe("How many pods host the peers; on a cluster, the release's own count"),
-  roundSeconds: z.number().min(0).max(3600).default(0).describe('The least time a round takes, for watching'),
+  schedule: z
+    .enum(['rounds', 'clocks'])
+    .default('rounds')
+    .describe('In rounds, all peers wait for each other; on clocks, each acts on its own timer'),
+  roundSeconds: z
+    .number()
+    .min(0)
+    .max(3600)
+    .default(0)
+    .describe('On clocks, how often a peer acts, and 0 means 5; in rounds, the least time a round takes, for watching'),
   searchesInFlight: z
     .union([auto, count(1, MAX_PEERS)])
     .default('auto')
@@ -141,15 +86,17 @@ export const experimentSchema = z.strictObject({
   predictor: choice('resnick'),
   ranker: choice('mixture'),
   roles: rolesSchema,
-  network: network.prefault({}),
-  churn: churn.prefault({}),
+  network: networkSchema.prefault({}),
+  churn: churnSchema.prefault({}),
   evaluation: evaluation.prefault({}),
 });
 
 /** An experiment with every default filled in. */
-export type Experiment = Omit<z.output<typeof experimentSchema>, Kind | 'roles'> & {
+export type Experiment = Omit<z.output<typeof experimentSchema>, Kind | 'roles' | 'churn' | 'network'> & {
   protocol: ProtocolSettings;
   roles: Record<string, RoleSettings>;
+  churn: ChurnSettings;
+  network: NetworkSection;
   similarity: Choice;
   predictor: Choice;
   ranker: Choice;

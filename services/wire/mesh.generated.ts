@@ -17,6 +17,7 @@ export interface Batch {
   /** Numbers a run's waves and clock skips, so that a late batch never leaks into the next one. */
   readonly epoch: number;
   readonly envelopes: readonly Envelope[];
-  /** For each envelope, the random bits that decide its delay. They belong to the testbed and are not counted. */
+  /** For each envelope, the seed of the events that it causes, and how long it is under way. These belong to the testbed and are not counted. */
   readonly eventSeeds: readonly number[];
+  readonly delaysMs: readonly number[];
 }

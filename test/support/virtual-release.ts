@@ -112,10 +112,12 @@ export class VirtualRelease {
     return {
       target,
       queuedBytes: 0,
-      enqueue(header, envelope, eventSeed) {
-        if (batches.at(-1)?.epoch !== header.epoch) batches.push({ ...header, envelopes: [], eventSeeds: [] });
+      enqueue(header, envelope, eventSeed, delayMs) {
+        if (batches.at(-1)?.epoch !== header.epoch)
+          batches.push({ ...header, envelopes: [], eventSeeds: [], delaysMs: [] });
         batches.at(-1).envelopes.push(envelope);
         batches.at(-1).eventSeeds.push(eventSeed);
+        batches.at(-1).delaysMs.push(delayMs);
         return true;
       },
       flush() {

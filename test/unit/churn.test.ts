@@ -47,7 +47,11 @@ describe('session times', () => {
   it('are stationary from the first round', () => {
     const settings = { distribution: 'weibull', shape: 0.5, meanUpRounds: 40, meanDownRounds: 10, untilRound: 60 };
     const sessions = new Sessions(settings, 20_000, 1);
-    const shareUp = (round) => mean(range(20_000).map((peer) => Number(sessions.advance(peer, round) !== 'down')));
+    const isUp = range(20_000).map((peer) => sessions.startsUp(peer));
+    const shareUp = (round) => {
+      for (const { peer, up } of sessions.advance((at) => at <= round)) isUp[peer] = up;
+      return mean(isUp.map(Number));
+    };
     for (const round of [1, 2, 5, 20, 59]) expect(Math.abs(shareUp(round) - 0.8)).toBeLessThan(0.012);
     expect(shareUp(60)).toBe(1);
   });

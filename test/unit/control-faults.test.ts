@@ -47,7 +47,10 @@ const CHURNING = {
   churn: { kills: [{ round: 2, downtimeRounds: 2 }], exits: [{ round: 3, share: 0.2, downtimeRounds: 2 }] },
 };
 
-const figuresOf = ({ rounds, events }) => ({ rounds: rounds.map(({ searchMs, ...round }) => round), events });
+const figuresOf = ({ rounds, events }) => ({
+  rounds: rounds.map(({ searchMs, searchP50Ms, searchP90Ms, searchP99Ms, ...round }) => round),
+  events,
+});
 const kindsOf = (list) => list.map(({ kind }) => kind);
 
 async function started(experiment, settings) {

@@ -15,6 +15,10 @@ import { profileOf, ratingsAmong } from '../support/profiles.js';
 const uint32 = fc.oneof(fc.nat(300), fc.nat(2 ** 32 - 1));
 const int32 = fc.integer();
 const profile = fc.tuple(uint32, ratingsAmong(3_000_000)).map(([owner, ratings]) => profileOf(owner, ratings));
+const startWith = (round, change) => ({
+  round,
+  changes: [{ atMs: 0, leaving: [], erased: [], joining: [], ...change }],
+});
 const envelopeCodec = protoCodec('mesh.proto', 'Envelope');
 
 describe('counted bytes equal encoded bytes', () => {
@@ -81,16 +85,15 @@ describe('counted bytes equal encoded bytes', () => {
       forward: (envelope, eventSeed) => void inTransit.push([envelope, eventSeed]),
     };
     const host = new Host(planDeployment(experiment, await readInputs(experiment), []), registry, {
-      patience: { floorMs: 1, perHopMs: 1 },
       remote,
     });
     for (const round of [1, 2, 3, 4]) {
       const joining = round === 1 ? range(40).map((peer) => ({ peer, contacts: [] })) : [];
-      host.beginRound({ round, leaving: [], erased: [], joining, sides: [] });
+      host.beginRound(startWith(round, { joining }));
       host.startSearches(range(40));
       for (const [envelope, eventSeed] of inTransit) {
         encodedBytes += envelopeCodec.encode(envelope).length;
-        host.accept(envelope, eventSeed);
+        host.accept(envelope, eventSeed, 0);
         host.advance(0, 1);
       }
       host.endSearches();
@@ -110,16 +113,13 @@ it('a pod empties the profile that it decoded for a guest, once the guest is era
   const registry = new Registry();
   registry.addPlugin({ kind: 'protocol', name: 'mine', schema: 'message Hi { Profile profile = 1; }', create });
   const experiment = resolveExperiment({ protocol: { name: 'mine' }, data: { users: 10 } }, registry);
-  const host = new Host(planDeployment(experiment, await readInputs(experiment), []), registry, {
-    patience: { floorMs: 1, perHopMs: 1 },
-  });
-  const start = { round: 1, leaving: [], erased: [], joining: [], sides: [] };
+  const host = new Host(planDeployment(experiment, await readInputs(experiment), []), registry, {});
   const payload = catalogueOf([registry.get('protocol', 'mine')]).encode(0, { profile: profileOf(10, { 3: 5 }) });
-  host.beginRound({ ...start, joining: [{ peer: 0, contacts: [] }] });
-  host.accept({ from: 10, to: 0, type: 0, payload }, 0);
+  host.beginRound(startWith(1, { joining: [{ peer: 0, contacts: [] }] }));
+  host.accept({ from: 10, to: 0, type: 0, payload }, 0, 0);
   host.advance(0, 1);
   expect([...kept[0].ratings]).toEqual([5]);
-  host.beginRound({ ...start, erased: [10] });
+  host.beginRound(startWith(1, { erased: [10] }));
   expect([...kept[0].ratings]).toEqual([]);
 });
 

@@ -1,37 +1,40 @@
-import { mix, toUnit } from '../../foundation/random.js';
-import type { NetworkSettings } from '../contract.js';
-
-/** How much longer than the links alone explain a reply may take before its sender counts as silent. */
-export interface Patience {
-  readonly floorMs: number;
-  readonly perHopMs: number;
-}
-
-export function replyTimeoutMs({ latencyMs, jitterMs }: NetworkSettings, patience: Patience, hops: number): number {
-  return patience.floorMs + hops * (2 * (latencyMs + jitterMs) + patience.perHopMs);
-}
+import { mix, Random, toUnit } from '../../foundation/random.js';
+import { range } from '../../foundation/range.js';
+import type { HostSettings } from '../contract.js';
 
 /**
  * Latency, loss and partitions. A message's fate follows from its event seed, which is derived from that of the
  * message that caused it, so it is the same however many searches run at once.
  */
 export class LinkConditions {
-  readonly maxDelayMs: number;
+  /** Each peer's side of a split network; empty when it is whole. */
+  sides: readonly number[] = [];
   private readonly minDelayMs: number;
   private readonly distinctDelays: number;
   private readonly loss: number;
-  /** Each peer's side of a split network; empty when it is whole. */
-  sides: readonly number[] = [];
+  private readonly sites: number;
+  private readonly oneWayMs: Float32Array;
+  /** By peer. Sites fill evenly, and guests share those of the first peers. */
+  private readonly siteOf: Uint16Array;
 
-  constructor({ latencyMs, jitterMs, loss }: NetworkSettings) {
+  constructor({ seed, population, network }: Pick<HostSettings, 'seed' | 'population' | 'network'>) {
+    const { latencyMs, jitterMs, loss, roundTripsMs } = network;
+    const sites = Math.sqrt(roundTripsMs.length);
     this.minDelayMs = latencyMs - jitterMs;
-    this.maxDelayMs = latencyMs + jitterMs;
     this.distinctDelays = 2 * jitterMs + 1;
     this.loss = loss;
+    this.sites = sites;
+    this.oneWayMs = Float32Array.from(roundTripsMs, (roundTripMs) => roundTripMs / 2);
+    const places = sites === 0 ? [] : new Random(seed, 'sites').shuffled(range(Math.max(sites, population)));
+    this.siteOf = Uint16Array.from(places, (place) => place % sites);
   }
 
-  delayMs(eventSeed: number): number {
-    return this.minDelayMs + ((toUnit(eventSeed) * this.distinctDelays) | 0);
+  delayMs(from: number, to: number, eventSeed: number): number {
+    const { sites, siteOf } = this;
+    const ownMs = this.minDelayMs + ((toUnit(eventSeed) * this.distinctDelays) | 0);
+    return sites === 0
+      ? ownMs
+      : ownMs + this.oneWayMs[sites * siteOf[from % siteOf.length] + siteOf[to % siteOf.length]];
   }
 
   loses(eventSeed: number): boolean {

@@ -15,23 +15,20 @@ export class MessageQueue {
   nowMs = 0;
   pending = 0;
   private slot = 0;
-  private readonly heads: Int32Array;
-  private readonly tails: Int32Array;
-  private readonly mask: number;
+  private heads = new Int32Array(1).fill(END);
+  private tails = new Int32Array(1);
+  private mask = 0;
+  /** No message is due before this, so no empty slot is searched twice. */
+  private earliestMs = 0;
   // Entries live in a pool, so that queueing a message allocates nothing.
   private cells = new Int32Array(0);
   private readonly messages: (Message | undefined)[] = [];
   private free = END;
 
-  constructor(maxDelayMs: number) {
-    const slots = 2 ** Math.ceil(Math.log2(maxDelayMs + 1));
-    this.heads = new Int32Array(slots).fill(END);
-    this.tails = new Int32Array(slots);
-    this.mask = slots - 1;
-  }
-
   push(delayMs: number, from: number, to: number, message: Message, bytes: number, eventSeed: number): void {
     if (this.free === END) this.grow();
+    if (delayMs > this.mask) this.widen(delayMs);
+    if (this.pending === 0 || this.nowMs + delayMs < this.earliestMs) this.earliestMs = this.nowMs + delayMs;
     const { cells } = this;
     const entry = this.free;
     const cell = entry * STRIDE;
@@ -51,10 +48,11 @@ export class MessageQueue {
 
   /** Hands over up to `limit` messages that are due now, and returns how many. */
   deliverDue(recipient: Recipient, limit: number): number {
-    const { heads, slot, messages } = this;
+    const { messages } = this;
     let delivered = 0;
-    for (; delivered < limit && heads[slot] !== END; delivered++) {
-      const { cells } = this;
+    for (; delivered < limit && this.heads[this.slot] !== END; delivered++) {
+      // A delivery may push, and so replace these.
+      const { cells, heads, slot } = this;
       const entry = heads[slot];
       const cell = entry * STRIDE;
       const message = messages[entry] as Message;
@@ -70,15 +68,29 @@ export class MessageQueue {
 
   nextDueMs(): number {
     if (this.pending === 0) return Infinity;
-    let ahead = 0;
+    let ahead = Math.max(0, this.earliestMs - this.nowMs);
     while (this.heads[(this.slot + ahead) & this.mask] === END) ahead++;
-    return this.nowMs + ahead;
+    this.earliestMs = this.nowMs + ahead;
+    return this.earliestMs;
   }
 
   /** Moves to a time no later than `nextDueMs`. */
   moveTo(timeMs: number): void {
     this.slot = (this.slot + timeMs - this.nowMs) & this.mask;
     this.nowMs = timeMs;
+  }
+
+  /** Makes the wheel long enough for a delay, with the present in its first slot. */
+  private widen(delayMs: number): void {
+    const slots = 2 ** Math.ceil(Math.log2(delayMs + 1));
+    [this.heads, this.tails] = [this.heads, this.tails].map((old) => {
+      const wider = new Int32Array(slots).fill(END);
+      wider.set(old.subarray(this.slot));
+      wider.set(old.subarray(0, this.slot), old.length - this.slot);
+      return wider;
+    });
+    this.slot = 0;
+    this.mask = slots - 1;
   }
 
   private grow(): void {

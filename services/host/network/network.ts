@@ -1,61 +1,63 @@
-import { mix } from '../../foundation/random.js';
 import type { Message, Timer } from '../../protocols/plugin.js';
 import type { Profile, RatingScale } from '../../recommender/profile.js';
 import type { Measure } from '../../recommender/similarity/similarity.js';
 import type { Catalogue } from '../../wire/catalogue.js';
 import { type Envelope, envelopeBytes } from '../../wire/envelope.js';
-import type { DropReason, HostSettings, RoundReport, RoundStart } from '../contract.js';
+import type { DropReason } from '../contract.js';
 import { HostedPeer, type PeerServices } from '../hosted-peer.js';
 import type { Audit } from '../plugins/audit.js';
 import { ProbeLog } from '../probe-log.js';
 import type { Setup } from '../setup.js';
+import { DROPPED } from './access-links.js';
+import { seedOfEffect, seedOfTurn } from './event-seed.js';
 import { Ledger } from './ledger.js';
-import { LinkConditions, type Patience, replyTimeoutMs } from './link-conditions.js';
-import { MessageQueue, type Recipient } from './message-queue.js';
-import { TimerQueue } from './timer-queue.js';
+import { type Patience, replyTimeoutMs } from './reply-timeout.js';
+import { SearchLog } from './search-log.js';
+import { PendingTimer, type TimerOwner, TimerQueue } from './timer-queue.js';
+import { type Destination, Transit } from './transit.js';
 
 /** Stays below gRPC's limit of 4 MiB, with room for the rest of a batch. */
 const MAX_PAYLOAD_BYTES = 3 * 2 ** 20;
+const NO_PATIENCE: Patience = { floorMs: 0, perHopMs: 0 };
 
 /** How a host meets the world. The simulator's has no clock and no other hosts. */
 export interface Surroundings {
-  readonly patience: Patience;
+  readonly patience?: Patience;
   /** Real time; without it, time is virtual. */
   readonly clock?: () => number;
   readonly remote?: {
     isRemote(peer: number): boolean;
     /** Returns why the message cannot go, if it cannot. */
-    forward(envelope: Envelope, eventSeed: number): DropReason | undefined;
+    forward(envelope: Envelope, eventSeed: number, delayMs: number): DropReason | undefined;
   };
   readonly onSearch?: (durationMs: number) => void;
 }
 
-/** Carries the messages and timers of a host's peers, and counts them. */
-export class Network implements PeerServices, Recipient {
+/** Runs the turns, messages and timers of a host's peers in order of time, and counts them. */
+export class Network implements PeerServices, Destination, TimerOwner {
   readonly itemCount: number;
   readonly scale: RatingScale;
+  readonly ledger: Ledger;
+  readonly transit: Transit;
+  readonly searches = new SearchLog();
   /** The peers that have handled something since this list was last emptied. */
   touched: HostedPeer[] = [];
-  ledger: Ledger;
-  private readonly conditions: LinkConditions;
-  private readonly queue: MessageQueue;
+  private readonly seed: number;
+  private readonly catalogue: Catalogue;
+  private readonly measure: Measure;
+  private readonly audit: Audit | undefined;
   private readonly timers = new TimerQueue();
+  private readonly overdue = new WeakMap<HostedPeer, PendingTimer[]>();
   private readonly probeLog: ProbeLog;
-  private newProbes: number[] = [];
-  /** The event seed of the event being handled, and how many it has caused; −1 between events, when none may send. */
+  /** The seed of the event being handled, and how many it has caused; −1 between events, when none may send. */
   private eventSeed = 0;
   private caused = -1;
+  private isDelivering = false;
   // A broadcast sends one message many times, and it is measured and encoded once.
   private lastMessage: Message | undefined;
   private lastType = 0;
   private lastPayloadBytes = 0;
   private lastPayload: Uint8Array | undefined;
-
-  private readonly settings: HostSettings;
-  private readonly catalogue: Catalogue;
-  private readonly counters: readonly string[];
-  private readonly measure: Measure;
-  private readonly audit: Audit | undefined;
 
   constructor(
     { settings, catalogue, counters, recommender, audit }: Setup,
@@ -64,79 +66,70 @@ export class Network implements PeerServices, Recipient {
     /** By id. */
     private readonly peers: readonly (HostedPeer | undefined)[],
   ) {
-    this.settings = settings;
-    this.catalogue = catalogue;
-    this.counters = counters;
-    this.measure = recommender.measure;
-    this.audit = audit;
     this.itemCount = settings.itemCount;
     this.scale = settings.scale;
-    this.conditions = new LinkConditions(settings.network);
-    this.queue = new MessageQueue(this.conditions.maxDelayMs);
+    this.seed = settings.seed;
+    this.catalogue = catalogue;
+    this.measure = recommender.measure;
+    this.audit = audit;
+    this.ledger = new Ledger(catalogue.kinds, counters);
+    this.transit = new Transit(settings, this.ledger, this);
     this.probeLog = new ProbeLog(tracked, settings.population);
-    this.ledger = new Ledger(catalogue.kinds, this.counters);
-  }
-
-  get pendingMessages(): number {
-    return this.queue.pending;
   }
 
   /** When the next message or timer is due; Infinity when nothing is left. */
   nextDueMs(): number {
-    return Math.min(this.queue.nextDueMs(), this.timers.nextDueMs());
+    return Math.min(this.transit.nextDueMs(), this.timers.nextDueMs());
   }
 
   nowMs(): number {
-    return this.surroundings.clock?.() ?? this.queue.nowMs;
-  }
-
-  beginRound({ sides }: RoundStart): void {
-    this.conditions.sides = sides;
-  }
-
-  endRound(): RoundReport {
-    const report = this.ledger.report(this.newProbes);
-    this.ledger = new Ledger(this.catalogue.kinds, this.counters);
-    this.newProbes = [];
-    return report;
+    return this.surroundings.clock?.() ?? this.transit.nowMs;
   }
 
   /** Gives a peer its turn. */
   act(peer: HostedPeer): void {
-    this.enter(peer, mix(mix(this.settings.seed, HostedPeer.turnOf(peer)), peer.id));
+    this.enter(peer, seedOfTurn(this.seed, peer.id, HostedPeer.turnOf(peer)));
     this.ledger.counts.searches++;
+    this.searches.start(peer, this.eventSeed, this.nowMs());
     peer.act();
     this.caused = -1;
   }
 
-  /** Handles up to `limit` events in the order of their times, none later than `untilMs`. */
-  advance(untilMs: number, limit: number): void {
-    const { queue, timers } = this;
-    for (let left = limit; left > 0; ) {
-      const messageMs = queue.nextDueMs();
+  /** The timers that came due while a peer was away fire on its return, as after a laptop's sleep. */
+  wake(peer: HostedPeer): void {
+    for (const timer of this.overdue.get(peer) ?? []) if (timer.callback) this.timers.add(timer, this.nowMs());
+    this.overdue.delete(peer);
+  }
+
+  /** Handles up to `limit` events in the order of their times, none later than `untilMs`. Returns how many. */
+  advance(untilMs: number, limit: number): number {
+    const { transit, timers } = this;
+    let handled = 0;
+    while (handled < limit) {
+      const messageMs = transit.nextDueMs();
       const nextMs = Math.min(messageMs, timers.nextDueMs());
       if (nextMs === Infinity || nextMs > untilMs) {
-        if (untilMs !== Infinity) queue.moveTo(untilMs);
+        if (untilMs !== Infinity && untilMs > transit.nowMs) transit.moveTo(untilMs);
         break;
       }
-      queue.moveTo(nextMs);
-      left -= messageMs === nextMs ? queue.deliverDue(this, left) : this.fireTimer();
+      transit.moveTo(nextMs);
+      this.isDelivering = messageMs === nextMs;
+      handled += this.isDelivering ? transit.deliverDue(limit - handled) : this.fireTimer();
     }
     this.caused = -1;
+    this.isDelivering = false;
+    return handled;
   }
 
   /** Takes a message from another host. Its delay starts now. */
-  accept({ from, to, type, payload }: Envelope, eventSeed: number): void {
+  accept({ from, to, type, payload }: Envelope, eventSeed: number, delayMs: number): void {
+    const decoded = this.catalogue.decode(type, payload);
     const bytes = envelopeBytes(from, to, type, payload.length);
-    const message = this.catalogue.decode(type, payload);
-    this.queue.push(
-      this.conditions.delayMs(eventSeed),
-      from,
-      to,
-      this.audit?.decoded(message) ?? message,
-      bytes,
-      eventSeed,
-    );
+    this.transit.crossing.push(delayMs, from, to, this.audit?.decoded(decoded) ?? decoded, bytes, eventSeed);
+  }
+
+  isOnline(peer: number): boolean {
+    return this.peers[peer]?.online === true;
   }
 
   deliver(from: number, to: number, message: Message, bytes: number, eventSeed: number): void {
@@ -158,7 +151,7 @@ export class Network implements PeerServices, Recipient {
     if (to >>> 0 !== to) throw new TypeError(`cannot send to ${to}, which is no peer id`);
     const message = this.audit === undefined ? given : this.audit.sent(sender, given);
     if (message !== this.lastMessage) this.weigh(message);
-    const { conditions, ledger } = this;
+    const { transit, ledger } = this;
     const { remote } = this.surroundings;
     const from = sender.id;
     const type = this.lastType;
@@ -166,27 +159,31 @@ export class Network implements PeerServices, Recipient {
     ledger.countSent(type, bytes);
     sender.loadMessages++;
     sender.loadBytes += bytes;
-    if (conditions.separates(from, to)) {
-      ledger.countDropped('partition');
-    } else if (conditions.loses(eventSeed)) {
-      ledger.countDropped('loss');
-    } else if (remote === undefined || !remote.isRemote(to)) {
-      this.queue.push(conditions.delayMs(eventSeed), from, to, message, bytes, eventSeed);
-    } else {
-      this.lastPayload ??= this.catalogue.encode(type, message);
-      const refusal = remote.forward({ from, to, type, payload: this.lastPayload }, eventSeed);
-      if (refusal === undefined) ledger.counts.forwarded++;
-      else ledger.countDropped(refusal);
+    const delayMs = transit.launch(from, to, bytes, eventSeed);
+    if (delayMs === DROPPED) return;
+    if (remote === undefined || !remote.isRemote(to)) {
+      transit.crossing.push(delayMs, from, to, message, bytes, eventSeed);
+      return;
     }
+    this.lastPayload ??= this.catalogue.encode(type, message);
+    const refusal = remote.forward({ from, to, type, payload: this.lastPayload }, eventSeed, delayMs);
+    if (refusal === undefined) ledger.counts.forwarded++;
+    else ledger.countDropped(refusal);
   }
 
-  expectReply(peer: number, hops: number, callback: () => void): Timer {
-    const delayMs = replyTimeoutMs(this.settings.network, this.surroundings.patience, hops);
-    return this.schedule(peer, delayMs, callback, true);
+  expectReply(peer: HostedPeer, hops: number, callback: () => void): Timer {
+    const delayMs = replyTimeoutMs(peer.timeout.perHopMs, this.surroundings.patience ?? NO_PATIENCE, hops);
+    return this.schedule(peer, delayMs, callback, hops);
   }
 
-  after(peer: number, delayMs: number, callback: () => void): Timer {
-    return this.schedule(peer, delayMs, callback, false);
+  after(peer: HostedPeer, delayMs: number, callback: () => void): Timer {
+    return this.schedule(peer, delayMs, callback, undefined);
+  }
+
+  /** A wait for a direct reply that a message ends is a measurement of the round trip. */
+  onCancel(timer: PendingTimer): void {
+    this.timers.release(timer);
+    if (timer.hops === 1 && this.isDelivering) timer.peer.timeout.measure(this.nowMs() - timer.setAtMs);
   }
 
   similarity(caller: HostedPeer, subject: Profile, candidate: Profile): number {
@@ -199,29 +196,39 @@ export class Network implements PeerServices, Recipient {
     this.ledger.counts.visits++;
   }
 
+  countAnswer(peer: HostedPeer): void {
+    this.searches.answer(peer, this.eventSeed, this.nowMs());
+  }
+
   count(counter: string, amount: number): void {
     this.ledger.count(counter, amount);
   }
 
   private compare(subject: Profile, candidate: Profile): number {
-    if (this.probeLog.record(subject.owner, candidate.owner)) this.newProbes.push(subject.owner, candidate.owner);
+    if (this.probeLog.record(subject.owner, candidate.owner)) this.ledger.probes.push(subject.owner, candidate.owner);
     return this.measure.between(subject, candidate);
   }
 
-  private schedule(peer: number, delayMs: number, callback: () => void, isTimeout: boolean): Timer {
+  private schedule(peer: HostedPeer, delayMs: number, callback: () => void, hops: number | undefined): Timer {
     if (!(delayMs >= 0 && delayMs < 2 ** 30) || typeof callback !== 'function') {
       throw new TypeError('a timer takes a number that is not negative, and a function');
     }
-    return this.timers.add(this.nowMs() + Math.ceil(delayMs), peer, this.nextEventSeed(), callback, isTimeout);
+    const timer = new PendingTimer(this, peer, this.nextEventSeed(), this.nowMs(), hops, callback);
+    this.timers.add(timer, timer.setAtMs + Math.ceil(delayMs));
+    return timer;
   }
 
   private fireTimer(): number {
     const timer = this.timers.takeFirst();
-    const { callback } = timer;
+    const { callback, peer } = timer;
     if (callback === undefined) return 0;
-    timer.cancel();
-    if (timer.isTimeout) this.ledger.counts.timeouts++;
-    this.enter(this.peers[timer.peer] as HostedPeer, timer.eventSeed);
+    this.timers.release(timer);
+    if (!peer.online) {
+      this.overdue.set(peer, [...(this.overdue.get(peer) ?? []), timer]);
+      return 0;
+    }
+    if (timer.hops !== undefined) this.ledger.counts.timeouts++;
+    this.enter(peer, timer.eventSeed);
     callback();
     return 1;
   }
@@ -236,7 +243,7 @@ export class Network implements PeerServices, Recipient {
 
   private nextEventSeed(): number {
     if (this.caused < 0) throw new TypeError('a peer may send and set timers only from act, receive or a timer');
-    return mix(this.eventSeed, ++this.caused);
+    return seedOfEffect(this.eventSeed, ++this.caused);
   }
 
   private weigh(message: Message): void {

@@ -1,20 +1,35 @@
 import type { Timer } from '../../protocols/plugin.js';
+import type { HostedPeer } from '../hosted-peer.js';
+
+export interface TimerOwner {
+  /** Hears of the first `cancel()`, also of one that comes after the timer has fired. */
+  onCancel(timer: PendingTimer): void;
+}
 
 export class PendingTimer implements Timer {
+  dueMs = 0;
+  order = 0;
+  /** Whether it is in the queue and yet to fire. */
+  isLive = false;
+  readonly #owner: TimerOwner;
+
   constructor(
-    private readonly queue: TimerQueue,
-    readonly dueMs: number,
-    readonly order: number,
-    readonly peer: number,
+    owner: TimerOwner,
+    readonly peer: HostedPeer,
     readonly eventSeed: number,
+    readonly setAtMs: number,
+    /** How far away the reply is; undefined for a timer that awaits none. */
+    readonly hops: number | undefined,
+    /** Undefined once it is cancelled. */
     public callback: (() => void) | undefined,
-    readonly isTimeout: boolean,
-  ) {}
+  ) {
+    this.#owner = owner;
+  }
 
   cancel(): void {
     if (this.callback === undefined) return;
     this.callback = undefined;
-    this.queue.release();
+    this.#owner.onCancel(this);
   }
 }
 
@@ -24,13 +39,15 @@ function earlier(a: PendingTimer, b: PendingTimer): boolean {
 
 /** A binary heap of timers. Nearly all are cancelled, so those stay in it until they are due or none is live. */
 export class TimerQueue {
-  live = 0;
+  private live = 0;
   private heap: PendingTimer[] = [];
   private added = 0;
 
-  add(dueMs: number, peer: number, eventSeed: number, callback: () => void, isTimeout: boolean): PendingTimer {
+  add(timer: PendingTimer, dueMs: number): void {
     const { heap } = this;
-    const timer = new PendingTimer(this, dueMs, this.added++, peer, eventSeed, callback, isTimeout);
+    timer.dueMs = dueMs;
+    timer.order = this.added++;
+    timer.isLive = true;
     let place = heap.length;
     while (place > 0 && earlier(timer, heap[(place - 1) >> 1])) {
       heap[place] = heap[(place - 1) >> 1];
@@ -38,7 +55,6 @@ export class TimerQueue {
     }
     heap[place] = timer;
     this.live++;
-    return timer;
   }
 
   nextDueMs(): number {
@@ -62,7 +78,10 @@ export class TimerQueue {
     return first;
   }
 
-  release(): void {
+  /** Call when a timer fires or is cancelled. */
+  release(timer: PendingTimer): void {
+    if (!timer.isLive) return;
+    timer.isLive = false;
     if (--this.live > 0) return;
     this.heap = [];
     this.added = 0;

@@ -5,6 +5,12 @@ import { Weibull } from './weibull.js';
 
 type SessionSettings = NonNullable<Experiment['churn']['sessions']>;
 
+export interface SessionChange {
+  readonly at: number;
+  readonly peer: number;
+  readonly up: boolean;
+}
+
 interface Session {
   readonly random: Random;
   up: boolean;
@@ -31,16 +37,20 @@ export class Sessions {
     });
   }
 
-  /** Moves a peer on to a round. `bounced` means that it is up, but was down since the round before. */
-  advance(peer: number, round: number): 'up' | 'down' | 'bounced' {
-    if (round >= this.untilRound) return 'up';
-    const session = this.sessions[peer];
-    const changed = session.endsAt <= round;
-    while (session.endsAt <= round) {
-      session.up = !session.up;
-      session.endsAt += (session.up ? this.upTime : this.downTime).duration(session.random);
+  startsUp(peer: number): boolean {
+    return this.sessions[peer].up;
+  }
+
+  /** Moves every peer on past the times that are due, and returns the changes, each peer's in order. */
+  advance(isDue: (at: number) => boolean): SessionChange[] {
+    const changes: SessionChange[] = [];
+    for (const [peer, session] of this.sessions.entries()) {
+      while (isDue(Math.min(session.endsAt, this.untilRound)) && !(session.up && session.endsAt >= this.untilRound)) {
+        session.up = !session.up;
+        changes.push({ at: Math.min(session.endsAt, this.untilRound), peer, up: session.up });
+        session.endsAt += (session.up ? this.upTime : this.downTime).duration(session.random);
+      }
     }
-    if (!session.up) return 'down';
-    return changed ? 'bounced' : 'up';
+    return changes;
   }
 }

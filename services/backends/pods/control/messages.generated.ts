@@ -38,6 +38,8 @@ export interface Command {
   readonly attach?: object | null;
   /** Ends the run in the pod, and frees its memory. */
   readonly release?: object | null;
+  readonly wind?: Wind | null;
+  readonly collect?: Collect | null;
 }
 
 export interface Reply {
@@ -72,6 +74,21 @@ export interface Step {
   readonly skipMs: number;
 }
 
+/** Lets the peers run on their own clocks, through this round and a while beyond it. */
+export interface Wind {
+  /** It stays the same for as long as the live pods do. */
+  readonly epoch: number;
+  readonly roster: readonly Heartbeat[];
+  readonly start: RoundStart;
+  /** The time since the run's start, for a pod whose clocks have never run. */
+  readonly runMs: number;
+}
+
+/** Asks for the report of a round on clocks. The reply has none if the pod has not got to its end. */
+export interface Collect {
+  readonly round: number;
+}
+
 /** A pod's part in the current epoch. */
 export interface Activity {
   readonly hasMessages: boolean;
@@ -94,6 +111,8 @@ export interface Standing {
   readonly round: number;
   readonly acted: readonly number[];
   readonly hasEnded: boolean;
+  /** On clocks, the time since the run's start. */
+  readonly runMs: number;
 }
 
 export interface Ask {

@@ -2,17 +2,18 @@ import { OutOfMemoryError } from '../../../foundation/memory.js';
 import { podOfPeer } from '../../../foundation/pods.js';
 import { range } from '../../../foundation/range.js';
 import type { Answer, Question, RoundReport, RoundStart } from '../../../host/contract.js';
-import { addUp } from '../../../host/network/ledger.js';
 import type { Registry } from '../../../host/plugins/registry.js';
 import { hopsOf } from '../../../host/role.js';
 import type { Deployment, Fleet, PodLoss, RoundOutcome } from '../../../run/fleet.js';
 import { protocolsOf } from '../../../scenario/roles.js';
 import type { Experiment } from '../../../scenario/schema.js';
-import { type Command, type Heartbeat, REAL_PATIENCE, type Standing } from '../control/messages.js';
+import type { Command, Heartbeat, Standing } from '../control/messages.js';
 import { describeOutage } from '../control/transport.js';
 import type { Death } from '../launch/pod-keeper.js';
 import { SILENCE_MS } from './directory.js';
+import { FreeRun } from './free-run.js';
 import { type Mandate, Membership, type Pods } from './membership.js';
+import { signsOfLag, signsOfOverload } from './overload.js';
 import { awaitPods, explainAbsence, inquest, isReplaced, type Wait } from './roll-call.js';
 import { Takeover } from './takeover.js';
 import { type WaveOutcome, Waves } from './waves.js';
@@ -32,6 +33,7 @@ export class NatsFleet implements Fleet {
   private readonly experiment: Experiment;
   private readonly membership: Membership;
   private readonly waves: Waves;
+  private readonly freeRun: FreeRun;
   private readonly overdue = new Set<number>();
   private deployment!: Deployment;
   private waveSize: number;
@@ -52,6 +54,7 @@ export class NatsFleet implements Fleet {
     this.experiment = experiment;
     this.membership = new Membership(pods, mandate, listener.signal);
     this.waves = new Waves(this.membership, experiment, Math.max(...hops), pods.rpc.clock);
+    this.freeRun = new FreeRun(this.membership, this.waves.epochs, experiment, pods.rpc.clock, listener.signal);
     this.waveSize = experiment.searchesInFlight === 'auto' ? FIRST_WAVE : experiment.searchesInFlight;
     this.outagesSeen = pods.rpc.transport.outages.length;
   }
@@ -71,6 +74,10 @@ export class NatsFleet implements Fleet {
     this.goneAtTakeover = pods.filter((pod) => !takeover.keeps(pod));
     for (const pod of this.goneAtTakeover) this.membership.dismiss(pod);
     if (takeover.furthest) this.waves.continueFrom(takeover.furthest);
+    this.freeRun.continueFrom(
+      standings.flatMap((it) => (it?.epoch ? it : [])),
+      round,
+    );
     this.takeover = takeover.isUnderway ? takeover : undefined;
   }
 
@@ -106,10 +113,14 @@ export class NatsFleet implements Fleet {
 
   async restore(pods: readonly number[]): Promise<number[]> {
     const isDeserted = this.membership.roster.length === 0;
-    if (isDeserted) this.takeover = undefined;
+    if (isDeserted) {
+      this.takeover = undefined;
+      this.freeRun.forgetTime();
+    }
     // No pod can join a round that is half played.
     if (this.takeover) return [];
-    const patienceMs = pods.every((pod) => this.overdue.has(pod)) ? 0 : RETURN_LIMIT_MS;
+    const cannotWait = this.experiment.schedule === 'clocks' || pods.every((pod) => this.overdue.has(pod));
+    const patienceMs = cannotWait ? 0 : RETURN_LIMIT_MS;
     const missing = await this.enlist(pods, isDeserted ? START_LIMIT_MS : patienceMs);
     if (isDeserted && missing.length === pods.length) await this.giveUpOn(missing);
     for (const pod of pods) {
@@ -124,22 +135,35 @@ export class NatsFleet implements Fleet {
     const { membership, takeover } = this;
     const deathsBefore = membership.deaths;
     this.takeover = undefined;
+    this.freeRun.forgetTime();
     const waves = await (takeover ? this.finishRound(takeover, start, actors) : this.playWaves(start, actors));
     const reports = [...(await membership.tell(() => ({ endRound: {} }))).values()].map(
       ({ report }) => report as RoundReport,
     );
-    const outages = this.pods.rpc.transport.outages.slice(this.outagesSeen);
-    this.outagesSeen += outages.length;
+    const incidents = this.takeIncidents();
     const intact = membership.deaths === deathsBefore && (takeover?.isIntact(reports) ?? true);
     return {
       reports,
       complete: intact && waves.every((wave) => wave.lostInTransit === 0),
-      warnings: [...signsOfOverload(waves, reports, intact && outages.length === 0)],
-      incidents: outages.map((outage) => ({
-        kind: outage.wasRestart ? 'nats-restart' : 'nats-outage',
-        text: describeOutage(outage),
-      })),
+      warnings: [...signsOfOverload(waves, reports, intact && incidents.length === 0)],
+      incidents,
     };
+  }
+
+  async runClocks(start: RoundStart): Promise<RoundOutcome> {
+    const deathsBefore = this.membership.deaths;
+    this.takeover = undefined;
+    const round = await this.freeRun.play(start, (pod) => this.startFor(pod, start));
+    return {
+      reports: round.reports,
+      complete: this.membership.deaths === deathsBefore && round.lostInTransit === 0,
+      warnings: [...signsOfLag(round, this.experiment)],
+      incidents: this.takeIncidents(),
+    };
+  }
+
+  msSince(round: number): number {
+    return this.experiment.schedule === 'clocks' ? this.freeRun.msSince(round) : 0;
   }
 
   async ask(questions: readonly Question[]): Promise<Answer[]> {
@@ -189,12 +213,25 @@ export class NatsFleet implements Fleet {
     return new OutOfMemoryError(`pod ${pod} ${death.cause}: ${this.pods.keeper.memoryAdvice}`);
   }
 
+  private takeIncidents(): RoundOutcome['incidents'] {
+    const outages = this.pods.rpc.transport.outages.slice(this.outagesSeen);
+    this.outagesSeen += outages.length;
+    return outages.map((outage) => ({
+      kind: outage.wasRestart ? 'nats-restart' : 'nats-outage',
+      text: describeOutage(outage),
+    }));
+  }
+
   private podOf(peer: number): number {
     return podOfPeer(this.deployment, peer);
   }
 
   private startFor(pod: number, start: RoundStart): RoundStart {
-    return { ...start, joining: start.joining.filter(({ peer }) => this.podOf(peer) === pod) };
+    const changes = start.changes.map((change) => ({
+      ...change,
+      joining: change.joining.filter(({ peer }) => this.podOf(peer) === pod),
+    }));
+    return { ...start, changes };
   }
 
   private resize(searches: number, busyMs: number): void {
@@ -229,21 +266,5 @@ export class NatsFleet implements Fleet {
     const { settings, residents, tracked, podOf, pods } = this.deployment;
     const own = residents.filter((_, peer) => podOf[peer] === pod);
     return { load: { settingsJson: JSON.stringify(settings), residents: own, tracked, podOf, pods } };
-  }
-}
-
-function* signsOfOverload(
-  waves: readonly WaveOutcome[],
-  reports: readonly RoundReport[],
-  undisturbed: boolean,
-): Generator<string> {
-  const lost = waves.reduce((sum, wave) => sum + wave.lostInTransit, 0);
-  if (lost > 0) yield `${lost} messages were lost between live pods`;
-  const overflowed = addUp(reports, 'dropped').overflow;
-  if (overflowed > 0) yield `${overflowed} messages were dropped from full queues`;
-  const slowestMs = waves.reduce((most, wave) => Math.max(most, wave.busyMs, wave.stallMs), 0);
-  // Waiting out a dead pod's silence, or an outage of NATS, is no stall.
-  if (undisturbed && slowestMs > REAL_PATIENCE.floorMs && addUp(reports, 'counts').timeouts > 0) {
-    yield `a pod was held up for ${(slowestMs / 1000).toFixed(1)} s, which may have caused timeouts`;
   }
 }

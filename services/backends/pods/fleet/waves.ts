@@ -1,8 +1,11 @@
 import { type Clock, sleep } from '../../../foundation/clock.js';
-import { replyTimeoutMs } from '../../../host/network/link-conditions.js';
+import type { Rate } from '../../../host/contract.js';
+import { SEARCH_PHASES } from '../../../host/host.js';
+import { replyTimeoutMs } from '../../../host/network/reply-timeout.js';
 import { restlessness } from '../../../run/fleet.js';
 import type { Experiment } from '../../../scenario/schema.js';
 import { type Activity, type Command, LEASE_MS, REAL_PATIENCE, type Standing, type Step } from '../control/messages.js';
+import { Epochs, UNREACHABLE } from './epochs.js';
 import type { Membership } from './membership.js';
 
 /**
@@ -12,8 +15,8 @@ import type { Membership } from './membership.js';
 const SKIP_WINDOW_MS = LEASE_MS + 100;
 /** Counts that disagree and stand still for this long mean that messages were lost with a stream. */
 const TRANSIT_LIMIT_MS = 5000;
-/** A search may ask, retry and then fetch. */
-const SEARCH_PHASES = 3;
+/** What a latency matrix is taken to add to a hop, in sizing waves and their deadline. */
+const WIDE_AREA_MS = { usual: 100, slowest: 2000 };
 const MAX_LOSSY_WAVES = 5;
 const IDLE_POLL_MS = 5;
 /** A longer poll was held up by NATS or a dying pod, which is no fault of the searches. */
@@ -39,10 +42,28 @@ function inTransit(activities: ReadonlyMap<number, Activity>): number {
   return gap;
 }
 
+function slowestHopMs({
+  latencyMs,
+  jitterMs,
+  latencyMatrix,
+  uploadKbps,
+  downloadKbps,
+  queueKb,
+}: Experiment['network']): number {
+  const drainMs = (rate: Rate): number =>
+    (8000 * queueKb) / (typeof rate === 'number' ? rate : Math.min(...(rate ?? []).map(({ kbps }) => kbps)));
+  return (
+    latencyMs +
+    jitterMs +
+    (latencyMatrix === null ? 0 : WIDE_AREA_MS.slowest) +
+    drainMs(uploadKbps) +
+    drainMs(downloadKbps)
+  );
+}
+
 /** Starts a wave of searches on the pods, and waits until nothing is left of it. */
 export class Waves {
-  private epoch = 0;
-  private announcedVersion = -1;
+  readonly epochs: Epochs;
   private lossyWaves = 0;
   private readonly deadlineMs: number;
 
@@ -54,12 +75,15 @@ export class Waves {
     private readonly clock: Clock,
   ) {
     const { deadlineSeconds, network } = experiment;
-    this.deadlineMs = 1000 * deadlineSeconds + SEARCH_PHASES * replyTimeoutMs(network, REAL_PATIENCE, hops);
+    this.epochs = new Epochs(membership);
+    this.deadlineMs =
+      1000 * deadlineSeconds +
+      SEARCH_PHASES * replyTimeoutMs(Math.max(network.timeoutMs, 2 * slowestHopMs(network)), REAL_PATIENCE, hops);
   }
 
   /** Numbers its epochs on from those of an earlier orchestrator. */
   continueFrom({ epoch }: Standing): void {
-    this.epoch = epoch;
+    this.epochs.latest = epoch;
   }
 
   /** Sees the wave of an earlier orchestrator to its end, by repeating its last step without the actors. */
@@ -115,21 +139,20 @@ export class Waves {
   }
 
   private step(partOf: (pod: number) => Omit<Step, 'epoch' | 'roster'>): (pod: number) => Command {
-    const epoch = ++this.epoch;
-    const roster = this.announcedVersion === this.membership.version ? [] : this.membership.roster;
-    this.announcedVersion = this.membership.version;
+    const { epoch, roster } = this.epochs.open();
     return (pod) => ({ step: { epoch, roster, ...partOf(pod) } });
   }
 
   /** Delays spread work out, and waking for each message is work too. Counting it all would shrink waves to nothing. */
   private beyondDelays(busyMs: number, waveMs: number): number {
-    const { latencyMs, jitterMs } = this.experiment.network;
-    return Math.max(0, busyMs - Math.min(waveMs / 3, 4 * (latencyMs + jitterMs)));
+    const { latencyMs, jitterMs, latencyMatrix } = this.experiment.network;
+    const hopMs = latencyMs + jitterMs + (latencyMatrix === null ? 0 : WIDE_AREA_MS.usual);
+    return Math.max(0, busyMs - Math.min(waveMs / 3, 4 * hopMs));
   }
 
   private close(outcome: WaveOutcome): WaveOutcome {
     this.lossyWaves = outcome.lostInTransit > 0 ? this.lossyWaves + 1 : 0;
     if (this.lossyWaves < MAX_LOSSY_WAVES) return outcome;
-    throw new Error('the peer pods cannot reach each other over gRPC: check the network policies and the peer token');
+    throw new Error(UNREACHABLE);
   }
 }

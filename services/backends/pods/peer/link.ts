@@ -7,14 +7,15 @@ import { wireBatches, wireMessages } from './metrics.js';
 
 const BATCH_BYTES = 2 ** 18;
 const MAX_QUEUE_BYTES = 32 * 2 ** 20;
-/** About what an envelope and its event seed add to a payload. */
+/** About what an envelope, its event seed and its delay add to a payload. */
 const OVERHEAD_BYTES = 20;
 
-export type BatchHeader = Omit<Batch, 'envelopes' | 'eventSeeds'>;
+export type BatchHeader = Omit<Batch, 'envelopes' | 'eventSeeds' | 'delaysMs'>;
 
 interface OpenBatch extends BatchHeader {
   readonly envelopes: Envelope[];
   readonly eventSeeds: number[];
+  readonly delaysMs: number[];
   bytes: number;
 }
 
@@ -23,7 +24,7 @@ export interface Link {
   readonly target: Heartbeat;
   readonly queuedBytes: number;
   /** Returns false if the queue is full. */
-  enqueue(header: BatchHeader, envelope: Envelope, eventSeed: number): boolean;
+  enqueue(header: BatchHeader, envelope: Envelope, eventSeed: number, delayMs: number): boolean;
   flush(): void;
   close(): void;
 }
@@ -46,16 +47,17 @@ export class GrpcLink implements Link {
     this.metadata.set('authorization', bearer(token));
   }
 
-  enqueue(header: BatchHeader, envelope: Envelope, eventSeed: number): boolean {
+  enqueue(header: BatchHeader, envelope: Envelope, eventSeed: number, delayMs: number): boolean {
     if (this.queuedBytes > MAX_QUEUE_BYTES) return false;
     let batch = this.queue.at(-1);
     if (batch === undefined || batch.bytes > BATCH_BYTES || batch.epoch !== header.epoch) {
-      batch = { ...header, envelopes: [], eventSeeds: [], bytes: 0 };
+      batch = { ...header, envelopes: [], eventSeeds: [], delaysMs: [], bytes: 0 };
       this.queue.push(batch);
     }
     const bytes = envelope.payload.length + OVERHEAD_BYTES;
     batch.envelopes.push(envelope);
     batch.eventSeeds.push(eventSeed);
+    batch.delaysMs.push(delayMs);
     batch.bytes += bytes;
     this.queuedBytes += bytes;
     return true;

@@ -22,7 +22,10 @@ export class Pod {
     return reply;
   }
 
-  private async carryOut(run: string, { load, step, settle, ask, attach, release }: Command): Promise<Reply> {
+  private async carryOut(
+    run: string,
+    { load, step, settle, ask, attach, release, wind, collect }: Command,
+  ): Promise<Reply> {
     if (load || (release && this.session?.run === run)) await this.vacate();
     if (load) this.session = new Session(run, load, this.context);
     if (load || release) return {};
@@ -30,6 +33,8 @@ export class Pod {
     if (attach) return { standing: session?.standing };
     if (session === undefined) throw new Error('this pod was given another run');
     if (step) return { activity: await session.step(step) };
+    if (wind) return { standing: session.wind(wind) };
+    if (collect) return session.collect(collect.round);
     if (settle) return { activity: await session.settle() };
     return ask ? { answers: { each: await session.ask(ask.questions) } } : { report: session.endRound() };
   }

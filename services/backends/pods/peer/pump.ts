@@ -36,10 +36,10 @@ export class Pump {
   }
 
   /** Renews the lease, and moves the host's time on by `skipMs`. */
-  allow(skipMs = 0): void {
+  allow(skipMs = 0, leaseMs = LEASE_MS): void {
     const lapsedMs = Math.max(0, this.realMs() - this.leaseEndsMs);
     this.aheadMs += skipMs - lapsedMs;
-    this.leaseEndsMs = this.realMs() + LEASE_MS;
+    this.leaseEndsMs = this.realMs() + leaseMs;
     if (lapsedMs > 0) this.schedule(0);
   }
 
@@ -57,14 +57,20 @@ export class Pump {
   async rest(withinMs: number): Promise<void> {
     this.allow();
     const untilMs = this.nowMs() + withinMs;
-    while (this.fault === undefined && this.nowMs() < untilMs && (this.isBusy || this.host.nextDueMs() <= untilMs)) {
+    await this.until(() => !this.isBusy && this.host.nextDueMs() > untilMs, withinMs);
+    this.allow();
+  }
+
+  /** Resolves when the host has got so far, or after the time given, which must be within the lease. */
+  async until(isDone: () => boolean, withinMs: number): Promise<void> {
+    const untilMs = this.nowMs() + withinMs;
+    while (this.fault === undefined && this.nowMs() < untilMs && !isDone()) {
       await new Promise<void>((resolve) => {
         const cancel = this.clock.after(untilMs - this.nowMs(), resolve);
         this.wake = () => resolve(cancel());
       });
     }
     if (this.fault) throw this.fault.error;
-    this.allow();
   }
 
   stop(): void {

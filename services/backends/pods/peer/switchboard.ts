@@ -14,6 +14,7 @@ export class Switchboard {
   /** By pod; undefined for this one and the dead. */
   private links: (Link | undefined)[] = [];
   private isOpen = false;
+  private overlaps = false;
   /** From pods that heard of the next epoch first. */
   private early: Batch[] = [];
 
@@ -34,11 +35,11 @@ export class Switchboard {
     return podOfPeer(this.placement, peer) !== this.header.pod;
   }
 
-  forward(envelope: Envelope, eventSeed: number): DropReason | undefined {
+  forward(envelope: Envelope, eventSeed: number, delayMs: number): DropReason | undefined {
     const pod = podOfPeer(this.placement, envelope.to);
     const link = this.links[pod];
     if (link === undefined) return 'offline';
-    if (!link.enqueue(this.header, envelope, eventSeed)) return 'overflow';
+    if (!link.enqueue(this.header, envelope, eventSeed, delayMs)) return 'overflow';
     this.sentTo[pod]++;
     return undefined;
   }
@@ -47,8 +48,9 @@ export class Switchboard {
     for (const link of this.links) link?.flush();
   }
 
-  /** Returns the batches that were waiting for it. */
-  openEpoch(epoch: number, roster: readonly Heartbeat[]): Batch[] {
+  /** Returns the batches that were waiting for it. On clocks an epoch `overlaps` the last, whose batches still arrive. */
+  openEpoch(epoch: number, roster: readonly Heartbeat[], overlaps = false): Batch[] {
+    this.overlaps = overlaps;
     if (roster.length > 0) this.connect(roster);
     this.header = { ...this.header, epoch };
     this.isOpen = true;
@@ -67,9 +69,10 @@ export class Switchboard {
     const { run, epoch } = this.header;
     if (batch.run !== run) return false;
     if (batch.epoch > epoch) this.early.push(batch);
-    const isCurrent = batch.epoch === epoch && batch.incarnation === this.links[batch.pod]?.target.incarnation;
+    const isInTime = batch.epoch === epoch || (this.overlaps && batch.epoch < epoch);
+    const isCurrent = isInTime && batch.incarnation === this.links[batch.pod]?.target.incarnation;
     if (!isCurrent || !this.isOpen) return false;
-    this.receivedFrom[batch.pod] += batch.envelopes.length;
+    if (batch.epoch === epoch) this.receivedFrom[batch.pod] += batch.envelopes.length;
     return true;
   }
 
