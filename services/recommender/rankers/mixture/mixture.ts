@@ -19,7 +19,9 @@ const PRIOR_CHOICES = 50;
 /** Imagined votes that steady an item's mean worth. */
 const PRIOR_VOTES = 3;
 /** With this many own ratings half of the focus is left, and with twice as many hardly any. */
-const HALF_FOCUS_RATINGS = 8;
+const HALF_FOCUS_RATINGS = 16;
+/** Focus is full from this mean strength of a rating, which is 0 in the middle of the scale and 1 at either end. */
+const FULL_FOCUS_STRENGTH = 0.8;
 /** At full focus, the score of an item that every held profile has is divided by 1 plus this. */
 const UBIQUITY_DISCOUNT = 1.5;
 
@@ -61,7 +63,7 @@ export const mixture: Ranker<MixtureSettings> = {
   score(knowledge: RankingKnowledge, candidates: readonly number[], settings: MixtureSettings): Float64Array {
     const { profile, peers, scale, votes } = knowledge;
     const ownCount = profile.items.length;
-    const focus = settings.focus / (1 + (ownCount / HALF_FOCUS_RATINGS) ** 4);
+    const focus = settings.focus * likenessToFavourites(knowledge);
     const leastWorth = atFocus(LEAST_WORTH.held, focus);
     scratch.reset();
     const profiles = peers.map((peer) => peer.profile);
@@ -81,6 +83,17 @@ export const mixture: Ranker<MixtureSettings> = {
     return scores;
   },
 };
+
+/**
+ * From 0 to 1. A few strong opinions are a list of favourites, which asks for more of their kind. Many or mixed ratings
+ * are a record of what was seen, which everyone's favourites are the likeliest to join.
+ */
+function likenessToFavourites({ profile: { ratings }, scale: { min, max } }: RankingKnowledge): number {
+  let strength = 0;
+  for (const rating of ratings) strength += min === max ? 1 : ((2 * rating - min - max) / (max - min)) ** 2;
+  const strong = Math.min(1, strength / ratings.length / FULL_FOCUS_STRENGTH) ** 3;
+  return strong / (1 + (ratings.length / HALF_FOCUS_RATINGS) ** 4);
+}
 
 function atFocus({ plain, focused }: { plain: number; focused: number }, focus: number): number {
   return plain + focus * (focused - plain);
