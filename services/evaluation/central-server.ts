@@ -22,8 +22,13 @@ export class CentralServer {
     this.shortlistLength = Math.max(3 * k, WIDER_TOP) + 20;
   }
 
-  similarity(a: number, b: number): number {
-    return this.measure.between(this.profiles[a], this.profiles[b]);
+  /** Most of a peer's neighbours are on its shortlist, where looking is cheaper than comparing again. */
+  similarity(peer: number, other: number): number {
+    const shortlist = this.shortlists.get(peer);
+    const place = shortlist?.ids.indexOf(other) ?? -1;
+    return shortlist && place >= 0
+      ? shortlist.scores[place]
+      : this.measure.between(this.profiles[peer], this.profiles[other]);
   }
 
   /** The k most similar of the peers that are `online`, with a positive similarity, best first. */

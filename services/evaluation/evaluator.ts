@@ -51,6 +51,7 @@ export class Evaluator {
   private readonly raters: Uint32Array;
   /** By peer. */
   private readonly roles: readonly number[];
+  private isLastRound = false;
   private neighbourhoods: Neighbourhoods | undefined;
 
   constructor(
@@ -100,6 +101,7 @@ export class Evaluator {
   /** Must hear of every round, evaluated or not, in order. */
   attend(round: number, onlinePeers: readonly number[]): void {
     this.witness.see(round, onlinePeers);
+    this.isLastRound = round === this.experiment.rounds;
   }
 
   /** Takes pairs of a tracked peer and one that it was compared with. */
@@ -107,12 +109,17 @@ export class Evaluator {
     for (let i = 0; i < pairs.length; i += 2) this.probeLog.record(pairs[i], pairs[i + 1]);
   }
 
+  /** Before the last round, whose lists may be exported, only a list that will be scored is asked for. */
   questions(online: readonly boolean[], withLists: boolean): Question[] {
     const { test, feedback } = this.dataset;
-    const listLength = withLists ? this.task.listLength : 0;
+    const needsList = (peer: number): boolean => this.isLastRound || this.relevantTo(peer).size > 0;
     return this.sample
       .filter((peer) => online[peer])
-      .map((peer) => ({ peer, items: feedback === 'implicit' ? [] : Array.from(test[peer].items), listLength }));
+      .map((peer) => ({
+        peer,
+        items: feedback === 'implicit' ? [] : Array.from(test[peer].items),
+        listLength: withLists && needsList(peer) ? this.task.listLength : 0,
+      }));
   }
 
   async score(online: readonly boolean[], received: readonly Answer[], withLists: boolean): Promise<Evaluation> {

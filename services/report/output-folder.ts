@@ -8,7 +8,7 @@ import { InputError } from '../foundation/input-error.js';
 const DEFAULT_PARENT = 'results';
 /** Every name that a run, a sweep or a report may write. */
 const OUTPUT_NAME =
-  /^((result|sweep|summary)\.json|report\.html|(rounds|summary|costs|differences)\.csv|runs|unfinished|.*\.svg)$/i;
+  /^((result|sweep|summary)\.json|report\.html|(rounds|summary|costs|differences)\.csv|runs|unfinished|exports|.*\.svg)$/i;
 
 /** Text made safe for a file's name. */
 export function slug(text: string): string {
