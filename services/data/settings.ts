@@ -3,17 +3,22 @@ import { count, MAX_PEERS, path, round } from '../foundation/fields.js';
 import { isEncoding } from '../foundation/text-file.js';
 import type { GivenColumns } from './table/form.js';
 
-export const encodingField = z
+const encodingField = z
   .string()
   .refine(isEncoding, 'expected an encoding such as utf-8, windows-1252 or utf-16le')
   .default('utf-8')
   .describe("The file's text encoding, such as windows-1252 or utf-16le");
 
-export function columnsField(...labels: [string, ...string[]]): z.ZodDefault<z.ZodType<GivenColumns | null>> {
+function columnsField(...labels: [string, ...string[]]): z.ZodDefault<z.ZodType<GivenColumns | null>> {
   const isDistinct = (list: string[]): boolean =>
     list.every((label, at) => label === '-' || list.indexOf(label) === at);
   const inOrder = z.array(z.enum([...labels, '-'])).refine(isDistinct, 'expected each column once');
-  const byName = z.strictObject(Object.fromEntries(labels.map((label) => [label, z.string().min(1).optional()])));
+  const byName = z
+    .record(z.string(), z.string().min(1))
+    .refine(
+      (names) => Object.keys(names).every((key) => labels.includes(key)),
+      `expected keys among ${labels.join(', ')}`,
+    );
   return z
     .union([inOrder, byName])
     .nullable()

@@ -18,7 +18,7 @@ export function positionsIn(form: TableForm, header: Cells, given?: GivenColumns
   const chosen = new Map(
     Object.entries(given ?? {}).map(([label, name]) => [
       label,
-      header.findIndex((cell) => cell.toLowerCase() === name?.toLowerCase()),
+      header.findIndex((cell) => cell.toLowerCase() === name.toLowerCase()),
     ]),
   );
   const taken = [...chosen.values()];

@@ -30,7 +30,7 @@ export interface TableForm {
 }
 
 /** The user's word on the columns: each one's label in order, with `-` to skip one, or the header's name by label. */
-export type GivenColumns = readonly string[] | Readonly<Record<string, string | undefined>>;
+export type GivenColumns = readonly string[] | Readonly<Record<string, string>>;
 
 /** A kind of table, such as ratings or a trace. */
 export interface Table {

@@ -47,7 +47,8 @@ function describe(layout: Layout, { given, setting }: Table): string {
   const { form, positions, header } = layout;
   const taken = form.columns.flatMap(({ label }, column) => {
     const name = nameOf(layout, column);
-    return positions[column] < 0 ? [] : [`column ${positions[column] + 1}${name && ` (${quoted(name)})`} as ${label}`];
+    const isNew = positions[column] >= 0 && positions.indexOf(positions[column]) === column;
+    return isNew ? [`column ${positions[column] + 1}${name && ` (${quoted(name)})`} as ${label}`] : [];
   });
   const ignored = ignoredColumns(layout);
   const ignoring = ignored.length > 0 ? `, and ignored ${listed(ignored.map(quoted))}` : '';
