@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { forEachPlainRow, SEPARATORS, splitRows } from '../../services/data/table/split-rows.js';
 import { datasetOf, fileOf, inputsOf, refusalOf, rowsOf, tableOf } from '../support/data-files.js';
 
 const HEADER = ['userId', 'movieId', 'rating', 'timestamp'];
@@ -107,6 +108,17 @@ describe('a file as people save it gives the clean result', () => {
 
   test('a first row that only begins like column numbers is data', async () => {
     expect(rowsOf(await read('0,1,2,881250949\n0,2,3,881250950\n1,1,3,881250951\n'))).toHaveLength(3);
+  });
+
+  test('text with no quote is cut as the CSV parser cuts it', () => {
+    const text = fc.array(fc.constantFrom(...SEPARATORS, ':', '\n', 'a', '12')).map((pieces) => pieces.join(''));
+    fc.assert(
+      fc.property(text, fc.constantFrom(...SEPARATORS), (text, separator) => {
+        const rows = [];
+        forEachPlainRow(text, separator, (cells) => rows.push([...cells]));
+        expect(rows).toEqual(splitRows(text, separator).rows);
+      }),
+    );
   });
 
   test('ids may all begin with #', async () => {

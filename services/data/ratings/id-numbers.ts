@@ -2,17 +2,39 @@ import { InputError } from '../../foundation/input-error.js';
 import { formatCount, MAX_IDS } from '../limits.js';
 import { parseId } from '../table/cells.js';
 
+const SHORT_DIGITS = 6;
+const ZERO = '0'.charCodeAt(0);
+
+/** The value of a few plain digits with no leading zero, or else 0. */
+function shortNumberIn(cell: string): number {
+  if (cell.length > SHORT_DIGITS) return 0;
+  let value = 0;
+  for (let at = 0; at < cell.length; at++) {
+    const digit = cell.charCodeAt(at) - ZERO;
+    value = 10 * value + digit;
+    if (digit < 0 || digit > 9 || value === 0) return 0;
+  }
+  return value;
+}
+
 /** Numbers ids in the order they are met. */
 export class IdNumbers {
   readonly ids: string[] = [];
   /** By each spelling met, as 12 and 12.0 are one id. */
   private readonly numbers = new Map<string, number>();
+  /** One more than the number of each short numeric id, as hashing text is the largest cost of reading. */
+  private readonly ofShort = new Uint32Array(10 ** SHORT_DIGITS);
   private lastCell = '';
   private lastNumber = 0;
 
   constructor(readonly label: string) {}
 
   numberOf(cell: string): number {
+    const short = shortNumberIn(cell);
+    if (short > 0) {
+      this.ofShort[short] ||= 1 + (this.numbers.get(cell) ?? this.add(cell));
+      return this.ofShort[short] - 1;
+    }
     // Files are mostly in order of user or of item.
     if (cell !== this.lastCell) {
       this.lastNumber = this.numbers.get(cell) ?? this.add(cell);

@@ -10,7 +10,7 @@ import { isJsonLines, jsonCells, jsonHead } from './json-lines.js';
 import { findLayout } from './layout.js';
 import { lineBlocks } from './line-blocks.js';
 import { otherFormat } from './other-formats.js';
-import { filledWidth, lineCount, SEPARATORS, splitRows } from './split-rows.js';
+import { filledWidth, forEachPlainRow, lineCount, SEPARATORS, splitRows } from './split-rows.js';
 
 /** Takes a row's trimmed cells in the form's order, in an array that is reused. Its InputError gains the file and line. */
 export type RowHandler = (cells: Cells, line: number) => void;
@@ -145,14 +145,20 @@ class RowReader {
     const text = this.line < firstLine ? fromLine(block, firstLine) : this.unfinished + block;
     this.line = Math.max(this.line, firstLine);
     const startLine = this.line;
-    const hasQuotes = text.includes('"');
     // Inside a quoted cell, such as a review, a line that begins with `#` is text, and may hold the closing quote.
     const dropComment = (comment: string): string => (comment.split('"').length % 2 === 0 ? comment : '');
     const uncommented = /[#%`]/.test(text) ? text.replace(COMMENT_LINES, dropComment) : text;
+    if (!text.includes('"')) {
+      forEachPlainRow(uncommented, this.layout.separator, (cells) => {
+        this.take(cells);
+        this.line++;
+      });
+      return;
+    }
     const { rows, brokenQuote } = splitRows(uncommented, this.layout.separator);
     for (const cells of rows) {
       this.take(cells);
-      this.line += hasQuotes ? lineCount(cells) : 1;
+      this.line += lineCount(cells);
     }
     if (brokenQuote === 'stray') throw new InputError('has a stray quote; inside a quoted cell, write a quote twice');
     this.unfinished = brokenQuote ? `${fromLine(text, this.line - startLine + 1)}\n` : '';

@@ -24,6 +24,23 @@ export function splitRows(text: string, separator: Separator): SplitText {
   return { rows: data.slice(0, errors[0].row), brokenQuote: errors[0].code === 'MissingQuotes' ? 'open' : 'stray' };
 }
 
+/** The same for text with no quote, which is most. One array serves every row, so millions leave little garbage. */
+export function forEachPlainRow(text: string, separator: Separator, onRow: (cells: readonly string[]) => void): void {
+  const lines = `${tidy(text, separator)}\n`;
+  const cells: string[] = [];
+  let cut = lines.indexOf(separator);
+  for (let start = 0, end = lines.indexOf('\n'); end >= 0; start = end + 1, end = lines.indexOf('\n', start)) {
+    let count = 0;
+    for (; cut >= 0 && cut < end; cut = lines.indexOf(separator, start)) {
+      cells[count++] = lines.slice(start, cut);
+      start = cut + separator.length;
+    }
+    cells[count++] = lines.slice(start, end);
+    if (cells.length > count) cells.length = count;
+    onRow(cells);
+  }
+}
+
 /** Drops the spaces that the parser would take for empty cells, or that would hide an opening quote from it. */
 function tidy(text: string, separator: Separator): string {
   if (separator === ' ') return text.replace(/[ \t]{2,}|\t/g, ' ').replace(/^ | $/gm, '');
