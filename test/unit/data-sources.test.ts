@@ -1,11 +1,12 @@
 import { truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as limits from '../../services/data/limits.js';
 import { readTitles } from '../../services/data/ratings/titles.js';
 import { ITEM_COLUMN, USER_COLUMN } from '../../services/data/table/columns.js';
 import { readTable } from '../../services/data/table/read-table.js';
 import { localFile, readTextFile } from '../../services/foundation/text-file.js';
+import { decodeSubmission, encodeSubmission } from '../../services/orchestrator/submission.js';
 import { datasetOf, fileOf, folderOf, inputsOf, refusalOf, rowsOf, tableOf, zipOf } from '../support/data-files.js';
 import { movielens, u1 } from '../support/movielens.js';
 
@@ -148,4 +149,17 @@ describe.skipIf(!movielens)('real MovieLens', () => {
     });
     expect([titles.size, titles.get('3952')]).toEqual([3883, 'Contender, The (2000)']);
   });
+});
+
+test('notices travel with an upload and name no folder, and one queued by 0.1.0 gets the fields that it lacks', async () => {
+  const source = folderOf({
+    'ratings.csv': tableOf(ROWS.map((row) => row.slice(0, 2))),
+    'movies.csv': latin1('1,Café\n'),
+  });
+  const { notes, ...inputs } = await inputsOf({ data: { source } });
+  const uploaded = (inputs) => decodeSubmission(encodeSubmission({ experiment: {}, inputs })).inputs;
+  expect(uploaded(inputs)).toMatchObject({ notices: notes, dataset: { feedback: 'implicit' } });
+  expect(notes.join()).not.toContain(dirname(source));
+  const old = { ...inputs, notices: undefined, dataset: { ...inputs.dataset, feedback: undefined } };
+  expect(uploaded(old)).toMatchObject({ notices: [], dataset: { feedback: 'ratings' } });
 });
