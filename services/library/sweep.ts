@@ -137,7 +137,7 @@ async function makeRuns(campaign: Campaign, options: SweepOptions): Promise<Resu
   const unexported = plan.runs.filter((_, index) => store.isFinished(index) && !store.hasExport?.(index)).length;
   if (options.export && unexported > 0)
     options.onNotice?.(
-      `${unexported} finished runs have no export, and are not made again; for theirs, name another folder`,
+      `finished runs are not made again, which leaves ${unexported} without an export; for all, name another folder`,
     );
   options.onStart?.({ ...progress });
   await executeSweep(plan, store, {
