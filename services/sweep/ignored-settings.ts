@@ -18,7 +18,7 @@ function usesTtl(settings: ProtocolSettings, registry: Registry): boolean {
 }
 
 function* ignoredBy(experiment: Experiment, registry: Registry, isImplicit: boolean): Generator<Ignored> {
-  const { protocol, similarity, data, topology, churn } = experiment;
+  const { protocol, similarity, data, topology, network, churn } = experiment;
   if (!protocolsOf(experiment).some((settings) => usesTtl(settings, registry)))
     yield ['protocol.ttl', `protocol.name is ${protocol.name}`];
   if (isImplicit && similarity.name === auto.name) yield ['similarity.overlapCap', 'the feedback is implicit'];
@@ -30,6 +30,7 @@ function* ignoredBy(experiment: Experiment, registry: Registry, isImplicit: bool
   if (data.test !== null) {
     for (const key of ['data.trainFraction', 'data.split']) yield [key, 'data.test gives the test ratings'];
   }
+  if ((network.uploadKbps ?? network.downloadKbps) === null) yield ['network.queueKb', 'no link is limited'];
   if (churn.kills.every(({ downtimeRounds }) => downtimeRounds !== null))
     yield ['churn.downtimeRounds', 'no planned kill uses it'];
   if (churn.sessions?.distribution === 'exponential') yield ['churn.sessions.shape', 'sessions are exponential'];

@@ -1,6 +1,7 @@
-import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { packagePath } from '../../services/foundation/package.js';
 import { kindred, scratch, settings, startKindred } from '../support/cli.js';
 
 const read = (...path) => readFileSync(join(...path), 'utf8');
@@ -131,4 +132,19 @@ test("the paper command draws the paper's figures and quotes its own runs", asyn
   expect(stdout.match(/The paper: /g)).toHaveLength(6);
   expect(read(cwd, 'out', 'report.html')).not.toMatch(/NaN|undefined/);
   for (const figure of [1, 2, 3]) expect(read(cwd, 'out', `figure-5-${figure}.svg`)).toContain('Synthetic data');
+});
+
+test('a sweep folder of 0.1.0 opens with all its runs', async () => {
+  const cwd = scratch();
+  const stored = JSON.parse(read(packagePath('test/fixtures/result-v1.json')));
+  const manifest = { name: 'old', kindred: '0.1.0', on: 'sim', plugins: [], runs: [] };
+  mkdirSync(join(cwd, 'old', 'runs'), { recursive: true });
+  writeFileSync(join(cwd, 'old', 'sweep.json'), JSON.stringify(manifest));
+  for (const seed of [1, 2]) {
+    const result = JSON.stringify({ ...stored, experiment: { ...stored.experiment, seed } });
+    writeFileSync(join(cwd, 'old', 'runs', `000${seed}-old-seed-${seed}.json`), result);
+  }
+  const { code, stdout } = await kindred(['report', 'old', '--out', 'out'], { cwd });
+  expect([code, stdout]).toEqual([0, expect.stringContaining('2 runs')]);
+  expect(stdout).toContain(stored.final.mae.toFixed(4));
 });

@@ -70,6 +70,7 @@ test.each([
   [{}, { 'topology.kind': ['plod', 'random'], 'topology.alpha': [0.5, 1] }, [0, 0, 1, 1]],
   [{}, { 'topology.rewire': [0.1, 0.2] }, [1, 1]],
   [{ data: { source: 'a.csv', test: 'b.csv' } }, { 'data.trainFraction': [0.5, 0.8] }, [1, 1]],
+  [{}, { 'network.uploadKbps': [null, 100], 'network.queueKb': [1, 2] }, [1, 1, 0, 0]],
   [{}, { 'churn.downtimeRounds': [1, 2] }, [1, 1]],
   [{ churn: { kills: [{ round: 2 }] } }, { 'churn.downtimeRounds': [1, 2] }, [0, 0]],
   [{}, { 'churn.loseState': [true, false] }, [1, 1]],
