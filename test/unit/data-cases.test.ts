@@ -106,6 +106,7 @@ describe('implicit feedback', () => {
     ],
     ['pairs with times', withValues((_, at) => 1.5e9 + at, ['user,item,timestamp']), { split: 'time' }],
     ['small counts under their name', withValues(Number, ['user,song,play_count']), {}],
+    ['truth values', withValues(() => 'True', ['user,item,liked']), {}],
     ['one value throughout', withValues(() => 5), {}],
     ['stars, when asked', withValues((stars) => stars - 1), { feedback: 'implicit' }],
     ['unnamed counts, when asked', withValues(longTail), { feedback: 'implicit' }],
@@ -113,6 +114,13 @@ describe('implicit feedback', () => {
   ])('%s', async (_, text, data) => {
     expectLikes(await readText(text, data));
   });
+
+  test.each(['Not Found\nNot allowed\nTry again\n', 'user: A1\nitem: B1\nuser: A2\nitem: B2\n'])(
+    '%j is no list of pairs',
+    async (text) => {
+      expect(await refusalOf(readText(text))).toContain('data.columns');
+    },
+  );
 
   test('a count of 0 is no like, and a user with only those is no peer', async () => {
     const inputs = await readText(`${withValues(Number, ['user,item,plays'])}1,99,0\n99,1,0\n`);

@@ -107,6 +107,8 @@ describe('whose ids a file has', () => {
     ['from 0', ring(4), 'a crawl'],
     ['from 1, with far more nodes than users', ring(40, (node) => node + 1), 'a crawl'],
     ['with names of its own', ring(4, (node) => `host${node}`), 'a crawl'],
+    ['below the size of its matrix', '3 3 2\n1 2\n2 3\n', 'a crawl'],
+    ["from 1, under SNAP's header", '# FromNodeId ToNodeId\n1 2\n2 3\n', 'a crawl'],
     ['with one stranger', '1 2\n2 9\n5 12\n', 'a friendship graph'],
     ['with every user among many strangers', `1 2\n5 12\n${ring(30, (node) => 100 + node)}`, 'a friendship graph'],
     ['under a header that names users', `userID friendID\n${ring(40)}`, 'a friendship graph'],

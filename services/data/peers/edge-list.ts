@@ -31,11 +31,12 @@ function edgesTable(nodes: Nodes, { columns }: EdgeListSettings): Table {
     unnamedColumns: 2,
     isKnownNode: (cell) => nodes.isUser(cell),
     doubt(rows, separator) {
-      const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d+$/.test(cell);
+      const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d{1,8}$/.test(cell);
       // networkx puts a weight after each edge, and spaces between.
       const mayBeIndexed =
         separator !== ' ' &&
         firstCellsDiffer(rows) &&
+        rows.some(([, , third]) => third !== rows[0][2]) &&
         rows.every(([first, , third]) => isNumber(first) && mayBeNode(third));
       return mayBeIndexed ? 'the first column may be data or only number the rows' : undefined;
     },
@@ -127,6 +128,9 @@ async function readPairs(
   return {
     pairs,
     namesUsers: /user|friend/i.test(nameOf(layout, 0) + nameOf(layout, 1)),
-    isCounted: isCounts || layout.titles.some(({ cells }) => isNumber(cells[0])),
+    isCrawl:
+      isCounts ||
+      (/node/i.test(nameOf(layout, 0)) && nodes.strangers().length > 0) ||
+      layout.titles.some(({ cells }) => isNumber(cells[0])),
   };
 }

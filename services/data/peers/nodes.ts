@@ -9,8 +9,8 @@ const UNBROKEN_SHARE = 0.95;
 export interface Signs {
   /** The header calls its nodes users or friends. */
   readonly namesUsers: boolean;
-  /** It begins with a count of its nodes. */
-  readonly isCounted?: boolean;
+  /** It begins with a count of its nodes, or its header calls them nodes and some are no users. */
+  readonly isCrawl?: boolean;
 }
 
 /** The nodes that an edge list or a trace names, and how they stand to the data's users. */
@@ -41,7 +41,7 @@ export class Nodes {
   }
 
   /** Whether the nodes are the data's users. Ids that merely count up from 0 or 1 match those of users by chance. */
-  areUsers({ namesUsers, isCounted }: Signs): boolean {
+  areUsers({ namesUsers, isCrawl }: Signs): boolean {
     const { ids } = this.numbers;
     const strangers = this.strangers();
     const known = ids.length - strangers.length;
@@ -49,7 +49,7 @@ export class Nodes {
     const last = ids.reduce((most, id) => Math.max(most, Number(id)), 0);
     const countsUp = ids.length >= UNBROKEN_SHARE * last && ids.some((id) => id === '0' || id === '1');
     const startsBeforeUsers = strangers.includes('0');
-    if (countsUp) return !isCounted && !startsBeforeUsers && known >= ids.length / 2;
+    if (countsUp) return !isCrawl && !startsBeforeUsers && known >= ids.length / 2;
     return known >= (startsBeforeUsers ? ids.length : Math.min(ids.length, this.peers.size)) / 2;
   }
 }

@@ -43,6 +43,10 @@ export function ratingsTable({ feedback, columns, unrated }: DataSettings, maxRo
     columns: [USER_COLUMN, ITEM_COLUMN, TIME_COLUMN, TITLE_COLUMN],
     unnamedColumns: 3,
     accepts: (cells) => cells.length === 2 || (feedback === 'implicit' && timeIn(cells[2] ?? '') > LEAST_UNIX_TIME),
+    doubt: (rows, separator) =>
+      separator === ' ' && (rows.every(([first]) => first.endsWith(':')) || !/\d/.test(rows.join()))
+        ? 'may be text, and not pairs of a user and an item'
+        : undefined,
   };
   const forms = feedback === 'ratings' ? [rated] : [rated, pairs];
   return { forms, given: columns, setting: 'data.columns', maxRows, maxBytes: MAX_FILE_BYTES };

@@ -34,7 +34,7 @@ export function whyUnread(layout: Layout, table: Table, anyRowFits: boolean, isN
   else if (`${data[0]}` === '0,1,2' || (`${data[0]}` === '0,1' && isLoneZero)) {
     cause = `${first} may be data or pandas' column numbers, which must be deleted`;
   }
-  if (isMatrix(rows, width) && (cause || (width > 6 && !form.ragged))) {
+  if (isMatrix(layout, rows) && (cause || (width > 6 && !form.ragged))) {
     cause = `looks like a matrix, and one row for each ${wanted} is needed`;
   }
   const advice = setting
@@ -44,8 +44,8 @@ export function whyUnread(layout: Layout, table: Table, anyRowFits: boolean, isN
 }
 
 /** Whether all but the first column hold only small numbers and gaps, as with a row a user and a column an item. */
-function isMatrix(rows: readonly Cells[], width: number): boolean {
-  const isValue = (cell: string): boolean => Math.abs(numberIn(cell)) < 1000 || isGap(cell);
+function isMatrix({ width, header }: Layout, rows: readonly Cells[]): boolean {
+  const isValue = (cell: string): boolean => Math.abs(numberIn(cell)) < (width > 6 ? 1e6 : 1000) || isGap(cell);
   const holdsValues = rows.length > 1 && rows.slice(1).every((cells) => cells.slice(1).every(isValue));
-  return holdsValues && (width > 6 || (width > 3 && firstCellsDiffer(rows)));
+  return holdsValues && (width > 6 || (width > (header.length > 0 ? 2 : 3) && firstCellsDiffer(rows)));
 }

@@ -89,6 +89,8 @@ function inOrder({ separator, rows: all }: Head, form: TableForm, { given }: Tab
     if (row.line === 0) return true;
     if (isPlaceholder(cells)) return !(isFitting && (cells.join() === '0,1,2' || form.isKnownNode?.(cells[0])));
     if (cells.length === 1) return isNumber(cells[0]) ? 'isKnownNode' in form : !/^\d+[,;|\t ]\d/.test(cells[0]);
+    // A graph's counts may come as the rows, columns and entries of its matrix.
+    if (form.isKnownNode && cells.length === 3 && cells[0] === cells[1] && !isAsWide(cells)) return true;
     if (isData(row, lines, form)) return false;
     if ([0, 1].every((at) => !isNumber(cells[at]) && isNumber(typical.cells[at] ?? ''))) return true;
     const isText = !cells.some((cell) => isNumber(cell) || marksMissingValue(cell));

@@ -4,6 +4,7 @@ import { numberIn } from './cells.js';
 import { quoted, refusalAt } from './form.js';
 
 const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+const TRUTH_VALUES = new Map(Object.entries({ true: 1, false: 0 }));
 const MAX_REMEMBERED = 1000;
 
 /** Parses the ratings of one file. Whether 1,234 is one or a thousand is settled by the file's other ratings. */
@@ -30,7 +31,7 @@ export class RatingParser {
 
   private parseNew(cell: string, line: number): number {
     // Adding 0 turns −0 into 0, which would otherwise change the digest.
-    const rating = numberIn(cell) + 0;
+    const rating = (TRUTH_VALUES.get(cell.toLowerCase()) ?? numberIn(cell)) + 0;
     if (Number.isNaN(rating)) throw new InputError(`the rating ${quoted(cell)} is not a number${this.advice}`);
     if (Math.abs(rating) > MAX_RATING_SIZE) {
       throw new InputError(
