@@ -102,8 +102,8 @@ function inOrder({ separator, rows: all }: Head, form: TableForm, { given }: Tab
   const start = Math.max(firstData, 0);
   const rows = lines.slice(start);
   const last = lines[start - 1]?.cells ?? [];
-  const isHeader =
-    last.length > 1 && (!hasWords(last) || isPlaceholder(last) || (isAsWide(last) && !last.some(isNumber)));
+  const isNames = hasWords(last) ? isAsWide(last) && !last.some(isNumber) : !isNumber(last[0] ?? '');
+  const isHeader = last.length > 1 && (isPlaceholder(last) || isNames);
   const header = isHeader ? [...(lacksRowNames(lines[start - 1], rows) ? [''] : []), ...last] : [];
 
   const shift = Number(header[0] === '' || (!isHeader && isIndexed(rows, form)));
