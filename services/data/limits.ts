@@ -13,6 +13,10 @@ export const MAX_IDS = 10_000_000;
 export const MAX_RATING_SIZE = 10_000_000;
 export const MAX_EDGES = 20_000_000;
 export const MAX_TRACE_EVENTS = 10_000_000;
+/** Of a latency matrix. The King measurements have 2,500 sites. */
+export const MAX_SITES = 3000;
+export const MAX_MATRIX_BYTES = 2 ** 28;
+export const MAX_ROUND_TRIP_MS = 60_000;
 export const MAX_GUEST_RATINGS = 100_000;
 
 /** From here on, each step of loading takes long enough to be announced. */

@@ -8,10 +8,15 @@ export async function readInputs(
   experiment: InputSettings,
   notify: (line: string) => void = () => {},
 ): Promise<Inputs> {
-  const { topology, churn, seed } = experiment;
+  const { topology, churn, network, seed } = experiment;
   const notices = new Notices(notify);
   const { dataset, sourceUserIds } = await readDataset(experiment, notices);
-  if (topology.file === null && churn.trace === null) return { dataset, edges: [], trace: [], notices: notices.kept };
+  const roundTripsMs =
+    network.latencyMatrix === null
+      ? undefined
+      : await (await import('./latency/matrix.js')).readRoundTrips(network.latencyMatrix, seed, notices);
+  if (topology.file === null && churn.trace === null)
+    return { dataset, edges: [], trace: [], roundTripsMs, notices: notices.kept };
   const [{ Nodes }, { readEdgeList }, { readTrace }] = await Promise.all([
     import('./peers/nodes.js'),
     import('./peers/edge-list.js'),
@@ -22,6 +27,7 @@ export async function readInputs(
     dataset,
     edges: topology.file === null ? [] : await readEdgeList(topology.file, topology, nodes(), seed, notices),
     trace: churn.trace === null ? [] : await readTrace(churn.trace, experiment, nodes(), notices),
+    roundTripsMs,
     notices: notices.kept,
   };
 }

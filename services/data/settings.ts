@@ -103,13 +103,21 @@ export type DataSettings = z.output<typeof dataSchema>;
 export interface InputSettings {
   readonly seed: number;
   readonly rounds: number;
+  readonly schedule: 'rounds' | 'clocks';
   readonly data: DataSettings;
   readonly topology: EdgeListSettings;
   readonly churn: TraceSettings;
+  readonly network: { readonly latencyMatrix: string | null };
 }
 
 /** Experiments with the same key have the same inputs. */
-export function inputsKey({ seed, rounds, data, topology, churn }: InputSettings): string {
-  const trace = churn.trace && [traceSchema.parse(churn), rounds];
-  return JSON.stringify([seed, { ...data, revealRounds: 1 }, edgeListSchema.parse(topology), trace]);
+export function inputsKey({ seed, rounds, schedule, data, topology, churn, network }: InputSettings): string {
+  const trace = churn.trace && [traceSchema.parse(churn), rounds, schedule];
+  return JSON.stringify([
+    seed,
+    { ...data, revealRounds: 1 },
+    edgeListSchema.parse(topology),
+    trace,
+    network.latencyMatrix,
+  ]);
 }

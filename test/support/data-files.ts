@@ -61,5 +61,8 @@ export async function refusalOf(promise) {
 /** For each round, the peers that a trace has up. */
 export function onlineByRound(trace, peers, rounds) {
   const schedule = new Schedule(experimentSchema.parse({ rounds }), trace, peers);
-  return range(rounds).map((at) => schedule.at(at + 1).up.flatMap((isUp, peer) => (isUp ? [peer] : [])));
+  return range(rounds).map((before) => {
+    Array.from(schedule.advance((at) => at <= before + 1));
+    return range(peers).filter((peer) => schedule.isUp(peer));
+  });
 }

@@ -6,26 +6,38 @@ import type { TraceRows } from './trace-rows.js';
 
 /** A file of events with no header is in rounds. Past this many, it may as well be in seconds. */
 const MOST_ROUNDS_ON_TRUST = 1000;
+/** Scaling must not move a change that falls on the start of a round off it. */
+const ROUNDING_SLACK = 1e-9;
 
 export interface TraceClock {
-  /** Rounds from the run's start to a moment of the trace: round 1 starts at 0, and half-way through it is 0.5. */
-  readonly elapsed: (at: number) => number;
+  /** When a change applies: on clocks at its exact time, and else before the first round that starts at or after it. */
+  readonly roundOf: (at: number) => number;
   readonly isScaled: boolean;
   readonly description: string;
 }
 
-export function traceClock(path: string, rows: TraceRows, settings: TraceSettings, rounds: number): TraceClock {
+export function traceClock(
+  path: string,
+  rows: TraceRows,
+  settings: TraceSettings,
+  rounds: number,
+  isOnClocks: boolean,
+): TraceClock {
+  const after = (elapsed: number): number => {
+    const whole = Math.ceil(elapsed - ROUNDING_SLACK);
+    return 1 + Math.max(0, isOnClocks && whole - elapsed > ROUNDING_SLACK ? elapsed : whole);
+  };
   if (rows.changes.length === 0) throw new InputError(`${path}: has no session`);
   if (unitOf(path, rows, settings, rounds) === 'rounds') {
     const odd = rows.changes.find(({ at }) => !Number.isInteger(at));
-    if (odd)
+    if (odd && !isOnClocks)
       throw new InputError(`${path}: the round "${odd.at}" is not whole; if it is a time, set churn.traceUnit: time`);
-    return { elapsed: (at) => at - 1, isScaled: false, description: 'in rounds (churn.traceUnit: rounds)' };
+    return { roundOf: (at) => after(at - 1), isScaled: false, description: 'in rounds (churn.traceUnit: rounds)' };
   }
   const { from, length } = windowOf(path, rows, settings, rounds);
   const [to, perRound] = [(from + length).toFixed(3), (length / rounds).toPrecision(4)].map(Number);
   return {
-    elapsed: (at) => ((at - from) * rounds) / length,
+    roundOf: (at) => after(((at - from) * rounds) / length),
     isScaled: true,
     description: `in time (churn.traceUnit: time); ${from} to ${to} is scaled onto the run, at ${perRound} a round (churn.traceWindow)`,
   };

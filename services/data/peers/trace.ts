@@ -11,19 +11,16 @@ import type { Nodes } from './nodes.js';
 import { type TraceClock, traceClock } from './trace-clock.js';
 import { readTraceRows, type TraceRows } from './trace-rows.js';
 
-/** Scaling must not push a change that falls on the start of a round into the next. */
-const ROUNDING_SLACK = 1e-9;
-
 /** In order of round, and within a round in the order they happen. */
 export async function readTrace(
   path: string,
-  { churn, rounds, seed }: InputSettings,
+  { churn, rounds, schedule, seed }: InputSettings,
   nodes: Nodes,
   notices: Notices,
 ): Promise<TraceEvent[]> {
   const say = (text: string): void => notices.add(path, text);
   const rows = await readTraceRows(path, churn, nodes.numbers, notices);
-  const clock = traceClock(path, rows, churn, rounds);
+  const clock = traceClock(path, rows, churn, rounds, schedule === 'clocks');
   const { ids } = nodes.numbers;
   const size = rows.sessions === undefined ? counted(rows.changes.length, 'event') : counted(rows.sessions, 'session');
   say(`${size} of ${counted(ids.length, 'node')}, ${clock.description}`);
@@ -31,7 +28,7 @@ export async function readTrace(
   const areUsers = churn.traceIds === 'auto' ? nodes.areUsers(rows) : churn.traceIds === 'users';
   const peersOf = areUsers ? usersOf(path, nodes, say) : placeNodes(nodes, new Random(seed, 'trace'), say);
   const events = inRounds(rows, ids.length, clock, rounds);
-  const late = events.filter(({ round }) => round > rounds).length;
+  const late = events.filter(({ round }) => round >= rounds + 1).length;
   if (late > 0) say(`events after the last round (${rounds}) are left out: ${formatCount(late)}`);
   if (events.reduce((sum, { node }) => sum + peersOf[node].length, 0) > MAX_TRACE_EVENTS + nodes.peerCount) {
     throw new InputError(
@@ -70,13 +67,8 @@ interface NodeEvent {
   readonly up: boolean;
 }
 
-/** A change applies before the first round that starts at or after it. */
 function inRounds({ changes, sessions }: TraceRows, nodeCount: number, clock: TraceClock, rounds: number): NodeEvent[] {
-  const events = changes.map(({ at, node, up }) => ({
-    round: Math.max(1, Math.ceil(clock.elapsed(at) - ROUNDING_SLACK) + 1),
-    node,
-    up,
-  }));
+  const events = changes.map(({ at, node, up }) => ({ round: clock.roundOf(at), node, up }));
   if (!clock.isScaled && sessions === undefined) return events;
 
   // All that comes before the run only sets how each node starts. One with no session at all is down.
@@ -84,5 +76,5 @@ function inRounds({ changes, sessions }: TraceRows, nodeCount: number, clock: Tr
   for (const { node, up } of events.toReversed()) startsUp[node] = !up;
   for (const { round, node, up } of events) if (round === 1) startsUp[node] = up;
   const atStart = range(nodeCount).map((node) => ({ round: 1, node, up: startsUp[node] }));
-  return atStart.concat(events.filter(({ round }) => round > 1 && !(clock.isScaled && round > rounds)));
+  return atStart.concat(events.filter(({ round }) => round > 1 && !(clock.isScaled && round >= rounds + 1)));
 }
