@@ -2,6 +2,6 @@
 # Kindred's best lists and predictions, with one configuration for all data. A peer holds at most 94 profiles.
 name: best
 similarity: { name: blend }
-protocol: { name: referral, k: 30, spareProfiles: 64 }
+protocol: { name: referral, k: 30, spareProfiles: 64, patience: 4 }
 predictor: { name: ridge }
 ranker: { name: mixture, focus: 1 }

@@ -6,7 +6,10 @@ import { predictRatings } from '../../services/recommender/predictors/predictor.
 import { resnick } from '../../services/recommender/predictors/resnick.js';
 import { measureFor, profileOf, ratingsAmong } from '../support/profiles.js';
 
-const settings = fc.record({ name: fc.constantFrom('pearson', 'cosine'), overlapCap: fc.constantFrom(1, 5, 50) });
+const settings = fc.record({
+  name: fc.constantFrom('pearson', 'cosine', 'overlap', 'blend'),
+  overlapCap: fc.constantFrom(1, 5, 50),
+});
 const population = (maxLength) =>
   fc
     .array(ratingsAmong(20), { minLength: 2, maxLength, size: 'max' })
@@ -16,6 +19,9 @@ function naiveSimilarity(a, b, { name, overlapCap }) {
   const centred = (profile, items) => items.map((item) => profile.ratings[profile.items.indexOf(item)] - profile.mean);
   const dot = (xs, ys) => xs.reduce((sum, x, i) => sum + x * ys[i], 0);
   const shared = [...a.items].filter((item) => b.items.includes(item));
+  const overlap = shared.length / Math.sqrt(a.items.length * b.items.length || 1);
+  if (name === 'overlap') return overlap;
+  if (name === 'blend') return (overlap * (1 + naiveSimilarity(a, b, { name: 'pearson', overlapCap }))) / 2;
   const norms = [a, b]
     .map((profile) => centred(profile, name === 'cosine' ? [...profile.items] : shared))
     .map((xs) => dot(xs, xs));
