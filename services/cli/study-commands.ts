@@ -4,6 +4,7 @@ import { wholeNumber, withExperimentOptions, withOutputOptions } from './options
 const RUN_EXAMPLES = `
 Examples:
   kindred run churn                                a ready-made experiment
+  kindred run internet                             peers on their own clocks, on wide-area home links
   kindred run --set 'sweep.vary.protocol.ttl=[1,2,3]' --set sweep.seeds=5 --out ttl
                                                    a sweep; the same command resumes it`;
 
@@ -19,7 +20,10 @@ function withSweepOptions(command: Command): Command {
 export function addStudyCommands(program: Command): void {
   withSweepOptions(program.command('run'))
     .description('run an experiment or a sweep')
-    .argument('[experiment]', 'a YAML or JSON file, or a ready-made one: best, churn, protocols, paper, movielens')
+    .argument(
+      '[experiment]',
+      'a YAML or JSON file, or a ready-made one: best, churn, internet, protocols, paper, movielens',
+    )
     .addHelpText('after', RUN_EXAMPLES)
     .action(async (file, options) => (await import('./run.js')).runCommand(file, options));
 

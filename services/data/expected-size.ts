@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { textChunks } from '../foundation/text-file.js';
 import { withRatingFiles } from './files/locate.js';
-import type { Dataset } from './inputs.js';
+import type { Inputs } from './inputs.js';
 import { MAX_FILE_BYTES } from './limits.js';
 import { type DataSettings, DEFAULT_SYNTHETIC_USERS } from './settings.js';
 
@@ -12,6 +12,8 @@ export interface DataSize {
   readonly ratings: number;
   /** All that are read from files, sampled or not. */
   readonly ratingsRead: number;
+  /** The figures of a latency matrix, once it has been read. */
+  readonly roundTrips?: number;
 }
 
 const MOVIELENS: Record<string, { users: number; ratings: number } | undefined> = {
@@ -20,9 +22,9 @@ const MOVIELENS: Record<string, { users: number; ratings: number } | undefined> 
   'ml-10m': { users: 69_878, ratings: 10_000_054 },
 };
 
-export function sizeOf({ train, test, synthetic }: Dataset): DataSize {
+export function sizeOf({ dataset: { train, test, synthetic }, roundTripsMs }: Inputs): DataSize {
   const ratings = [train, test].flat().reduce((sum, { items }) => sum + items.length, 0);
-  return { users: train.length, ratings, ratingsRead: synthetic ? 0 : ratings };
+  return { users: train.length, ratings, ratingsRead: synthetic ? 0 : ratings, roundTrips: roundTripsMs?.length };
 }
 
 /** What can be known within moments, and no more than is likely. A fault in the source is left for its reader. */

@@ -78,7 +78,7 @@ async function submit(
 ): Promise<RunRecord> {
   const { experiment, ticket, exportFolder } = job;
   const inputs = await readInputs(experiment, listener.onNotice);
-  checkMemory(experiment, sizeOf(inputs.dataset), await client.room());
+  checkMemory(experiment, sizeOf(inputs), await client.room());
   // Lets a Ctrl-C from while the data was read be heard.
   await nextTurn();
   if (listener.signal?.aborted) throw new Error('stopped before anything was submitted');

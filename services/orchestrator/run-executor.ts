@@ -145,7 +145,7 @@ export class RunExecutor {
     for (const entry of journal) metrics.record(entry);
     if (!wasLoaded) {
       // The release may have been upgraded while the run was queued.
-      checkMemory(experiment, sizeOf(inputs.dataset), this.room);
+      checkMemory(experiment, sizeOf(inputs), this.room);
       await archive.store.saveRecord(Object.assign(record, { setting }));
       const { formatVersion, environment } = openingEntry(experiment, 'cluster').summary ?? {};
       await keep({ summary: { formatVersion, experiment, environment } });

@@ -10,12 +10,16 @@ export interface Footprint {
   readonly pod: number;
 }
 
-export function footprintOf({ pods }: Experiment, { users, ratings, ratingsRead }: DataSize): Footprint {
+export function footprintOf(
+  { pods }: Experiment,
+  { users, ratings, ratingsRead, roundTrips = 0 }: DataSize,
+): Footprint {
   const data = Math.max(50 * ratingsRead, 60 * ratings);
+  const matrix = 40 * roundTrips;
   return {
-    simulator: 200 * MIB + data + 15_000 * users,
-    simulatorHeap: 30 * MIB + 6000 * users,
-    orchestrator: 200 * MIB + 60 * ratings + 4000 * users,
-    pod: 150 * MIB + (15_000 * users) / pods + 20 * ratings,
+    simulator: 200 * MIB + data + matrix + 15_000 * users,
+    simulatorHeap: 30 * MIB + 6000 * users + 8 * roundTrips,
+    orchestrator: 200 * MIB + 60 * ratings + 4000 * users + matrix,
+    pod: 150 * MIB + (15_000 * users) / pods + 20 * ratings + matrix,
   };
 }

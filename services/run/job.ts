@@ -82,7 +82,7 @@ export async function prepareJob(job: Job, onNotice?: (line: string) => void): P
   const startedMs = performance.now();
   const registry = await loadRegistry(job);
   const inputs = await readInputs(job.experiment, onNotice);
-  checkMemory(job.experiment, sizeOf(inputs.dataset), job.room);
+  checkMemory(job.experiment, sizeOf(inputs), job.room);
   if (job.request) askersOf(inputs.dataset, job.request);
   return { ...job, registry, inputs, startedMs };
 }

@@ -134,7 +134,7 @@ export class Run {
 
   private async prepare(): Promise<NonNullable<Result['topology']>> {
     const { experiment, inputs, fleet, on, record } = this.context;
-    const memoryEstimate = estimateFor(experiment, sizeOf(inputs.dataset), on);
+    const memoryEstimate = estimateFor(experiment, sizeOf(inputs), on);
     const links = this.deployment.residents.map((resident) => resident.links);
     const before = await this.picture(links);
     const topology = { ...describeDegrees(links), before, after: null };

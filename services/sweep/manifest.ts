@@ -43,9 +43,10 @@ export async function manifestOf(
     const key = inputsKey(experiment);
     let digest = digests.get(key);
     if (digest === undefined) {
-      const { dataset, notices: _, ...files } = await readInputs(experiment, notify);
+      const inputs = await readInputs(experiment, notify);
+      const { dataset, notices: _, ...files } = inputs;
       const isImplicit = dataset.feedback === 'implicit';
-      digest = { ratings: dataset.digest, files: digestOf(JSON.stringify(files)), isImplicit, size: sizeOf(dataset) };
+      digest = { ratings: dataset.digest, files: digestOf(JSON.stringify(files)), isImplicit, size: sizeOf(inputs) };
       digests.set(key, digest);
     }
     const { size, ...hashes } = digest;
