@@ -1,7 +1,7 @@
-const GOLDEN_RATIO = 0x9e3779b9 | 0;
+export const GOLDEN_RATIO = 0x9e3779b9 | 0;
 
 /** Scrambles 32 bits with MurmurHash3's finaliser. */
-function scramble(bits: number): number {
+export function scramble(bits: number): number {
   let x = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
   x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
   return x ^ (x >>> 16);

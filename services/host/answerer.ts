@@ -3,7 +3,7 @@ import { bySimilarity, clipped, fallbackRating, type HeldProfile, ratingOf } fro
 import type { Circle, Recommender } from '../recommender/recommender.js';
 import type { Answer, Question, Recommendation } from './contract.js';
 import type { HostedPeer } from './hosted-peer.js';
-import { ownList, ownPredictions } from './own-answers.js';
+import { blindPredictions, ownList, ownPredictions } from './own-answers.js';
 import type { Setup } from './setup.js';
 
 const BACKERS = 3;
@@ -46,7 +46,7 @@ export class Answerer {
   private predict(peer: HostedPeer, circle: Circle, items: readonly number[]): Pick<Answer, 'predictions' | 'covered'> {
     const { profile, scale } = peer;
     if (peer.behaviour.predict) {
-      const ratings = ownPredictions(peer, items);
+      const ratings = this.setup.audit ? blindPredictions(peer, items) : ownPredictions(peer, items);
       const predictions = ratings.map((rating) => clipped(rating ?? fallbackRating(profile, scale), scale));
       return { predictions, covered: ratings.filter((rating) => rating !== undefined).length };
     }

@@ -32,27 +32,30 @@ export interface Birth {
 
 /** One life of a peer: the `Peer` that its protocol sees, and what the host keeps about it. */
 export class HostedPeer implements Peer {
-  readonly id: number;
-  readonly links: readonly number[];
-  readonly contacts: readonly number[];
-  readonly random: Random;
-  profile: Profile;
-  round = 1;
+  // What each message touches comes first, so that it shares a line of the processor's cache.
   online = true;
-  /** Whether it has had a turn since it last ended a round. */
-  acted = false;
   /** Whether it has handled a message since searches were last forgotten. */
   touched = false;
-  turnsSinceForgetting = 0;
   /** Sent and received in this round. */
   loadMessages = 0;
   loadBytes = 0;
-  readonly timeout: ReplyTimeout;
+  readonly id: number;
   readonly #host: PeerServices;
   readonly #role: Role;
+  /** Whether all messages go straight to and from its behaviour, with no layer, `incoming` or `outgoing` between. */
+  private isDirect = false;
+  readonly behaviour: Behaviour;
+  profile: Profile;
+  readonly links: readonly number[];
+  readonly contacts: readonly number[];
+  readonly random: Random;
+  round = 1;
+  /** Whether it has had a turn since it last ended a round. */
+  acted = false;
+  turnsSinceForgetting = 0;
+  readonly timeout: ReplyTimeout;
   readonly #roundsBeforeBirth: number;
   readonly layers: readonly LayerBehaviour[];
-  readonly behaviour: Behaviour;
 
   constructor(host: PeerServices, { role, profile, links, contacts, random, timeoutMs, round }: Birth) {
     this.#host = host;
@@ -69,6 +72,7 @@ export class HostedPeer implements Peer {
     if (!(this.behaviour?.held ?? this.behaviour?.predict ?? this.behaviour?.rank)) {
       throw new TypeError(`create() of "${role.protocol.name}" must return an object with held, predict or rank`);
     }
+    this.isDirect = role.takesAll && !this.behaviour.incoming && !this.behaviour.outgoing;
   }
 
   /** A number for each of a peer's turns, from which their events are seeded. */
@@ -94,8 +98,8 @@ export class HostedPeer implements Peer {
   }
 
   send(to: number, message: Message): void {
-    // It is undefined while `create` runs, and the host says why that may not send.
-    const sent = this.behaviour?.outgoing === undefined ? message : this.behaviour.outgoing(to, message);
+    // There is no behaviour while `create` runs, and the host says why that may not send.
+    const sent = this.isDirect || !this.behaviour?.outgoing ? message : this.behaviour.outgoing(to, message);
     if (sent !== undefined) this.#host.send(this, to, sent);
   }
 
@@ -133,11 +137,16 @@ export class HostedPeer implements Peer {
     this.behaviour.act();
   }
 
-  receive(from: number, arrived: Message): void {
+  receive(from: number, message: Message): void {
+    if (this.isDirect) this.behaviour.receive(from, message);
+    else this.route(from, message);
+  }
+
+  private route(from: number, arrived: Message): void {
     const { behaviour } = this;
-    const message = behaviour.incoming === undefined ? arrived : behaviour.incoming(from, arrived);
+    const message = behaviour.incoming ? behaviour.incoming(from, arrived) : arrived;
     if (message === undefined) return;
-    const route = this.#role.takesAll ? TO_PROTOCOL : this.#role.routes.get(message.type);
+    const route = this.#role.routeOf(message.type);
     if (route === TO_PROTOCOL) behaviour.receive(from, message);
     else if (route !== undefined) this.layers[route].receive(from, message);
   }

@@ -16,6 +16,12 @@ export function ownPredictions({ behaviour }: HostedPeer, items: readonly number
   });
 }
 
+/** Asks for every item, so that a plug-in's state cannot take in which ones are wanted: they are its test items. */
+export function blindPredictions(peer: HostedPeer, items: readonly number[]): (number | undefined)[] {
+  const all = items.length === 0 ? [] : ownPredictions(peer, range(peer.itemCount));
+  return items.map((item) => all[item]);
+}
+
 export function ownList(peer: HostedPeer, length: number): number[] {
   const { behaviour, profile, itemCount } = peer;
   const rated = new Set(profile.items);

@@ -36,6 +36,9 @@ export class Role {
   readonly routes = new Map<string, number>();
   /** Whether every message of the run goes to the protocol, so that none need be looked up. */
   readonly takesAll: boolean;
+  /** The same as a list, since comparing a few names takes less time than a look-up. */
+  private readonly types: readonly string[];
+  private readonly routeByPlace: readonly number[];
 
   constructor(
     readonly protocol: Protocol,
@@ -45,8 +48,16 @@ export class Role {
     this.layers = layersOf(protocol);
     this.hops = hopsOf(protocol, settings);
     for (const [place, owner] of [protocol, ...this.layers].entries()) {
-      for (const { name } of new Catalogue(schemasOf(owner)).kinds) this.routes.set(name, TO_PROTOCOL + place);
+      for (const name of new Catalogue(schemasOf(owner)).names) this.routes.set(name, TO_PROTOCOL + place);
     }
     this.takesAll = this.layers.length === 0 && this.routes.size === catalogue.kinds.length;
+    this.types = [...this.routes.keys()];
+    this.routeByPlace = [...this.routes.values()];
+  }
+
+  routeOf(type: string): number | undefined {
+    const { types } = this;
+    for (let place = 0; place < types.length; place++) if (types[place] === type) return this.routeByPlace[place];
+    return undefined;
   }
 }

@@ -19,8 +19,7 @@ export class Catalogue {
   readonly kinds: readonly MessageKind[];
   readonly decodedProfiles: SharedProfiles = new Map();
   private readonly types: readonly protobuf.Type[];
-  private readonly byName: Record<string, MessageKind | undefined>;
-  private readonly names: readonly string[];
+  readonly names: readonly string[];
 
   constructor(schemas: readonly string[]) {
     const root = parseSchema(schemas);
@@ -30,16 +29,15 @@ export class Catalogue {
       if ('type' in type.fields) throw new TypeError(`${type.name} may not have a field named "type"`);
       return { number, name: type.name, payloadBytes: compileSizer(type) };
     });
-    this.byName = Object.fromEntries(this.kinds.map((kind) => [kind.name, kind]));
     // Object keys are interned, which makes a protocol's `switch` on them a pointer comparison.
-    this.names = Object.keys(this.byName);
+    this.names = Object.keys(Object.fromEntries(this.kinds.map(({ name }) => [name, name])));
     if (this.names.length < this.kinds.length) throw new TypeError('two messages have the same name');
   }
 
   kindOf(name: string): MessageKind {
-    const kind = this.byName[name];
-    if (kind === undefined) throw new TypeError(`the schema has no message "${name}"; it has ${this.names.join(', ')}`);
-    return kind;
+    const { names } = this;
+    for (let number = 0; number < names.length; number++) if (names[number] === name) return this.kinds[number];
+    throw new TypeError(`the schema has no message "${name}"; it has ${names.join(', ')}`);
   }
 
   encode(type: number, message: object): Uint8Array {

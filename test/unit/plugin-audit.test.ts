@@ -123,6 +123,15 @@ test("a plug-in's profiles have buffers of their own, and its messages share not
   expect(new Set([sent, ...received]).size).toBe(1 + received.length);
 });
 
+test('a protocol that predicts is not shown which items are its test items', async () => {
+  const create = () => {
+    const asked = new Set();
+    return { act() {}, receive() {}, predict: (items) => items.map((item) => asked.add(item) && 3), rank: () => asked };
+  };
+  const { final } = await run({ kind: 'protocol', name: 'mine', create });
+  expect(final.ndcgAtN).toBeLessThan(final.popularNdcg);
+});
+
 describe('the audit passes, and changes nothing in,', () => {
   const stormy = {
     rounds: 14,

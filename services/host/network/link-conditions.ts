@@ -29,9 +29,14 @@ export class LinkConditions {
     this.siteOf = Uint16Array.from(places, (place) => place % sites);
   }
 
+  /** The part of a delay that does not depend on the sites. */
+  ownDelayMs(eventSeed: number): number {
+    return this.minDelayMs + (Math.imul(eventSeed >>> 16, this.distinctDelays) >>> 16);
+  }
+
   delayMs(from: number, to: number, eventSeed: number): number {
     const { sites, siteOf } = this;
-    const ownMs = this.minDelayMs + ((toUnit(eventSeed) * this.distinctDelays) | 0);
+    const ownMs = this.ownDelayMs(eventSeed);
     return sites === 0
       ? ownMs
       : ownMs + this.oneWayMs[sites * siteOf[from % siteOf.length] + siteOf[to % siteOf.length]];

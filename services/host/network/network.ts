@@ -2,7 +2,7 @@ import type { Message, Timer } from '../../protocols/plugin.js';
 import type { Profile, RatingScale } from '../../recommender/profile.js';
 import type { Measure } from '../../recommender/similarity/similarity.js';
 import type { Catalogue } from '../../wire/catalogue.js';
-import { type Envelope, envelopeBytes } from '../../wire/envelope.js';
+import { addressBytes, contentBytes, type Envelope, envelopeBytes } from '../../wire/envelope.js';
 import type { DropReason } from '../contract.js';
 import { HostedPeer, type PeerServices } from '../hosted-peer.js';
 import type { Audit } from '../plugins/audit.js';
@@ -43,6 +43,7 @@ export class Network implements PeerServices, Destination, TimerOwner {
   /** The peers that have handled something since this list was last emptied. */
   touched: HostedPeer[] = [];
   private readonly seed: number;
+  private readonly remote: Surroundings['remote'];
   private readonly catalogue: Catalogue;
   private readonly measure: Measure;
   private readonly audit: Audit | undefined;
@@ -56,7 +57,7 @@ export class Network implements PeerServices, Destination, TimerOwner {
   // A broadcast sends one message many times, and it is measured and encoded once.
   private lastMessage: Message | undefined;
   private lastType = 0;
-  private lastPayloadBytes = 0;
+  private lastContentBytes = 0;
   private lastPayload: Uint8Array | undefined;
 
   constructor(
@@ -69,6 +70,7 @@ export class Network implements PeerServices, Destination, TimerOwner {
     this.itemCount = settings.itemCount;
     this.scale = settings.scale;
     this.seed = settings.seed;
+    this.remote = surroundings.remote;
     this.catalogue = catalogue;
     this.measure = recommender.measure;
     this.audit = audit;
@@ -152,23 +154,15 @@ export class Network implements PeerServices, Destination, TimerOwner {
     const message = this.audit === undefined ? given : this.audit.sent(sender, given);
     if (message !== this.lastMessage) this.weigh(message);
     const { transit, ledger } = this;
-    const { remote } = this.surroundings;
     const from = sender.id;
-    const type = this.lastType;
-    const bytes = envelopeBytes(from, to, type, this.lastPayloadBytes);
-    ledger.countSent(type, bytes);
+    const bytes = this.lastContentBytes + addressBytes(from, to);
+    ledger.countSent(this.lastType, bytes);
     sender.loadMessages++;
     sender.loadBytes += bytes;
     const delayMs = transit.launch(from, to, bytes, eventSeed);
     if (delayMs === DROPPED) return;
-    if (remote === undefined || !remote.isRemote(to)) {
-      transit.crossing.push(delayMs, from, to, message, bytes, eventSeed);
-      return;
-    }
-    this.lastPayload ??= this.catalogue.encode(type, message);
-    const refusal = remote.forward({ from, to, type, payload: this.lastPayload }, eventSeed, delayMs);
-    if (refusal === undefined) ledger.counts.forwarded++;
-    else ledger.countDropped(refusal);
+    if (this.remote?.isRemote(to)) this.forward(from, to, eventSeed, delayMs);
+    else transit.crossing.push(delayMs, from, to, message, bytes, eventSeed);
   }
 
   expectReply(peer: HostedPeer, hops: number, callback: () => void): Timer {
@@ -202,6 +196,15 @@ export class Network implements PeerServices, Destination, TimerOwner {
 
   count(counter: string, amount: number): void {
     this.ledger.count(counter, amount);
+  }
+
+  /** Hands the message that was weighed last to another host. */
+  private forward(from: number, to: number, eventSeed: number, delayMs: number): void {
+    const type = this.lastType;
+    this.lastPayload ??= this.catalogue.encode(type, this.lastMessage as Message);
+    const refusal = this.remote?.forward({ from, to, type, payload: this.lastPayload }, eventSeed, delayMs);
+    if (refusal === undefined) this.ledger.counts.forwarded++;
+    else this.ledger.countDropped(refusal);
   }
 
   private compare(subject: Profile, candidate: Profile): number {
@@ -248,8 +251,9 @@ export class Network implements PeerServices, Destination, TimerOwner {
 
   private weigh(message: Message): void {
     const kind = this.catalogue.kindOf(message.type);
-    this.lastPayloadBytes = kind.payloadBytes(message);
-    if (this.lastPayloadBytes > MAX_PAYLOAD_BYTES) throw new RangeError(`a ${kind.name} message is over 3 MiB`);
+    const payloadBytes = kind.payloadBytes(message);
+    this.lastContentBytes = contentBytes(kind.number, payloadBytes);
+    if (payloadBytes > MAX_PAYLOAD_BYTES) throw new RangeError(`a ${kind.name} message is over 3 MiB`);
     this.lastType = kind.number;
     this.lastMessage = message;
     this.lastPayload = undefined;

@@ -37,32 +37,34 @@ function earlier(a: PendingTimer, b: PendingTimer): boolean {
   return a.dueMs < b.dueMs || (a.dueMs === b.dueMs && a.order < b.order);
 }
 
-/** A binary heap of timers. Nearly all are cancelled, so those stay in it until they are due or none is live. */
+/**
+ * A binary heap of timers. Nearly all are cancelled, so they are sorted into it only once one of them might be due, and
+ * those that are in it stay until they are due or none is live.
+ */
 export class TimerQueue {
   private live = 0;
   private heap: PendingTimer[] = [];
+  private unsorted: PendingTimer[] = [];
+  private earliestUnsortedMs = Infinity;
   private added = 0;
 
   add(timer: PendingTimer, dueMs: number): void {
-    const { heap } = this;
     timer.dueMs = dueMs;
     timer.order = this.added++;
     timer.isLive = true;
-    let place = heap.length;
-    while (place > 0 && earlier(timer, heap[(place - 1) >> 1])) {
-      heap[place] = heap[(place - 1) >> 1];
-      place = (place - 1) >> 1;
-    }
-    heap[place] = timer;
+    this.unsorted.push(timer);
+    if (dueMs < this.earliestUnsortedMs) this.earliestUnsortedMs = dueMs;
     this.live++;
   }
 
+  /** No timer is due before this, but the one that is due then may have been cancelled. */
   nextDueMs(): number {
-    return this.live === 0 ? Infinity : this.heap[0].dueMs;
+    return this.heap.length === 0 ? this.earliestUnsortedMs : Math.min(this.heap[0].dueMs, this.earliestUnsortedMs);
   }
 
   /** Removes the earliest timer, which may have been cancelled. */
   takeFirst(): PendingTimer {
+    if (this.earliestUnsortedMs === this.nextDueMs()) this.sort();
     const { heap } = this;
     const first = heap[0];
     const last = heap.pop() as PendingTimer;
@@ -83,7 +85,25 @@ export class TimerQueue {
     if (!timer.isLive) return;
     timer.isLive = false;
     if (--this.live > 0) return;
-    this.heap = [];
+    if (this.heap.length > 0) this.heap = [];
+    this.unsorted = [];
+    this.earliestUnsortedMs = Infinity;
     this.added = 0;
+  }
+
+  /** The earliest goes in even if it is cancelled, since `nextDueMs` has promised it. */
+  private sort(): void {
+    const { heap } = this;
+    for (const timer of this.unsorted) {
+      if (!timer.isLive && timer.dueMs > this.earliestUnsortedMs) continue;
+      let place = heap.length;
+      while (place > 0 && earlier(timer, heap[(place - 1) >> 1])) {
+        heap[place] = heap[(place - 1) >> 1];
+        place = (place - 1) >> 1;
+      }
+      heap[place] = timer;
+    }
+    this.unsorted = [];
+    this.earliestUnsortedMs = Infinity;
   }
 }

@@ -16,6 +16,8 @@ export class Transit {
   readonly crossing = new MessageQueue();
   private readonly entering = new MessageQueue();
   private readonly uplinks: AccessLinks | undefined;
+  /** Whether nothing but a partition can hold a message up or lose it, which keeps the commonest path short. */
+  private readonly isClear: boolean;
   /** Takes the messages that have crossed. */
   private readonly farEnd: Recipient;
 
@@ -24,7 +26,8 @@ export class Transit {
     private readonly ledger: Ledger,
     private readonly destination: Destination,
   ) {
-    const { uploadKbps, downloadKbps } = settings.network;
+    const { uploadKbps, downloadKbps, loss, roundTripsMs } = settings.network;
+    this.isClear = uploadKbps === null && loss === 0 && roundTripsMs.length === 0;
     this.conditions = new LinkConditions(settings);
     this.uplinks = uploadKbps === null ? undefined : new AccessLinks('uplink', uploadKbps, settings, ledger);
     this.farEnd =
@@ -41,6 +44,12 @@ export class Transit {
 
   /** Sends a message on its way. Returns the whole milliseconds until it has crossed, or DROPPED. */
   launch(from: number, to: number, bytes: number, eventSeed: number): number {
+    const { conditions } = this;
+    if (this.isClear && conditions.sides.length === 0) return conditions.ownDelayMs(eventSeed);
+    return this.launchAgainstOdds(from, to, bytes, eventSeed);
+  }
+
+  private launchAgainstOdds(from: number, to: number, bytes: number, eventSeed: number): number {
     const { conditions, uplinks } = this;
     const leftMs = uplinks === undefined ? 0 : uplinks.pass(from, bytes, this.nowMs);
     if (leftMs === DROPPED) return DROPPED;
