@@ -25,7 +25,7 @@ describe('the similarity that is not named', () => {
   const stars = (n) => 1 + (n % 5);
 
   it('is pearson for ratings, with the cap that was set', async () => {
-    const { experiment, notices } = await run({ rounds: 1, data: clubs(2, stars), similarity: { overlapCap: 3 } });
+    const { experiment, notices } = await run({ rounds: 1, data: clubs(1, stars), similarity: { overlapCap: 3 } });
     expect(experiment.similarity).toEqual({ name: 'pearson', overlapCap: 3 });
     expect(notices.join()).not.toContain('pearson');
   });

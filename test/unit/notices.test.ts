@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { createProfile } from '../../services/recommender/profile.js';
 import { simulateHere } from '../support/simulate.js';
 
-const SMALL = { rounds: 2, data: { users: 40, ratingsPerUser: 30 }, protocol: { k: 5 } };
+const SMALL = { rounds: 2, data: { users: 40, ratingsPerUser: 40 }, protocol: { k: 5 } };
 const ERRORS = ['mae', 'rmse', 'userMeanMae', 'biasMae', 'globalMae', 'coverage'];
 const NEIGHBOURS = ['recall', 'precision', 'inTop50', 'thresholdRecall', 'similarity', 'deadNeighbours'];
 const PROFILES = [...NEIGHBOURS, 'probed', 'profilesHeld', 'peakProfiles'];

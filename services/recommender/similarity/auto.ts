@@ -3,8 +3,8 @@ import { itemCountOf, type Profile } from '../profile.js';
 import { cosine, pearson } from './correlation.js';
 import { blend, overlap } from './overlap.js';
 
-/** Where two users share fewer items than this on average, most peers find too few that they correlate with. */
-const LEAST_SHARED_FOR_PEARSON = 1;
+/** Where two users share fewer items than this on average, Pearson picks neighbours by chance, or finds none. */
+const LEAST_SHARED_FOR_PEARSON = 3;
 
 interface Data {
   readonly feedback: 'ratings' | 'implicit';
