@@ -29,7 +29,7 @@ const IDLE_METRIC = 'kindred_queue_bytes';
 export const ofPods = (metric) => `${metric}{${RELEASE}}`;
 
 /** A metric of the chosen runs. */
-export const ofRuns = (metric) => `${metric}{${RELEASE}, run=~"$run"}`;
+export const ofRuns = (metric, ...more) => `${metric}{${[RELEASE, 'run=~"$run"', ...more].join(', ')}}`;
 
 export const runGauge = (metric) => `max by (run) (${ofRuns(metric)})`;
 
@@ -79,7 +79,7 @@ export function latest({ title, description, unit = 'none', span = 4, queries })
 export const overloaded = () =>
   latest({
     title: 'Testbed overloaded',
-    description: 'If so, timeouts and latency reflect the machines as well as the protocol.',
+    description: 'In any round so far. If so, timeouts and latency reflect the machines as well as the protocol.',
     queries: { '{{run}}': runGauge('kindred_overloaded') },
   })
     .colorMode('value')

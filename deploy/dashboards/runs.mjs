@@ -1,8 +1,6 @@
-import { dashboard, graph, latest, ofPods, ofRuns, overloaded, perSecond, runGauge, runRate } from './parts.mjs';
+import { dashboard, graph, latest, ofRuns, overloaded, perSecond, runGauge, runRate } from './parts.mjs';
 
 const perRun = (metric) => ({ '{{run}}': runGauge(metric) });
-const searchSeconds = (quantile) =>
-  `histogram_quantile(${quantile}, ${perSecond(ofPods('kindred_search_seconds_bucket'), 'le')})`;
 
 const DASHED = [{ id: 'custom.lineStyle', value: { fill: 'dash', dash: [10, 10] } }];
 
@@ -10,16 +8,25 @@ const summary = [
   latest({
     title: 'Runs',
     description: 'Figures on synthetic data say nothing about real ratings. A finished run keeps its last values.',
-    span: 8,
+    span: 6,
     queries: { '{{run}}: {{protocol}} with {{predictor}} on {{data}} data': ofRuns('kindred_run_info') },
   }).textMode('name'),
-  latest({ title: 'Round', description: 'The last finished round.', queries: perRun('kindred_round') }),
-  latest({ title: 'MAE', description: 'At the last evaluation.', queries: perRun('kindred_mae') }).decimals(4),
+  latest({ title: 'Round', description: 'The last finished round.', span: 3, queries: perRun('kindred_round') }),
+  latest({ title: 'MAE', description: 'At the last evaluation.', span: 3, queries: perRun('kindred_mae') }).decimals(4),
   latest({
     title: 'Traffic',
     description: 'Encoded bytes that peers have sent.',
     unit: 'decbytes',
     queries: { '{{run}}': `sum by (run) (${ofRuns('kindred_message_bytes_total')})` },
+  }),
+  latest({
+    title: 'Last recovery',
+    description:
+      'From the latest kill, exit or partition until its peers were back and neighbour recall with them. Empty until then, and if recall had no steady level before. Seconds need schedule: clocks.',
+    queries: {
+      '{{run}} seconds': runGauge('kindred_recovery_seconds'),
+      '{{run}} rounds': runGauge('kindred_recovery_rounds'),
+    },
   }),
   overloaded(),
 ];
@@ -127,26 +134,51 @@ const cost = [
     queries: { '{{run}} {{type}}': perSecond(ofRuns('kindred_message_bytes_total'), 'run, type') },
   }),
   graph({
-    title: 'Search latency',
-    description: 'Of whichever run was active at the time.',
-    unit: 's',
-    queries: {
-      median: searchSeconds(0.5),
-      '95th percentile': searchSeconds(0.95),
-      '99th percentile': searchSeconds(0.99),
-    },
-  }),
-  graph({
     title: 'Messages at the busiest peer',
     description: 'Per round.',
+    span: 12,
     queries: perRun('kindred_peak_peer_messages'),
   }),
   graph({
     title: 'Bytes at the busiest peer',
     description: 'Per round.',
     unit: 'decbytes',
+    span: 12,
     queries: perRun('kindred_peak_peer_bytes'),
   }),
+];
+
+const links = [
+  graph({
+    title: 'Search latency',
+    description: "From the start of a search to its last answer, over a round's searches.",
+    unit: 's',
+    queries: {
+      '{{run}} median': runGauge('kindred_search_p50_seconds'),
+      '{{run}} 90th percentile': runGauge('kindred_search_p90_seconds'),
+      '{{run}} 99th percentile': runGauge('kindred_search_p99_seconds'),
+    },
+  }).min(0),
+  graph({
+    title: 'Queueing on links',
+    description: 'How long messages wait for a busy uplink or downlink. Empty for links without a rate.',
+    unit: 's',
+    queries: {
+      '{{run}} mean': runGauge('kindred_link_wait_seconds'),
+      '{{run}} longest': runGauge('kindred_peak_link_wait_seconds'),
+    },
+  }).min(0),
+  graph({
+    title: 'Drops from full link queues',
+    description: 'Messages per second.',
+    unit: 'cps',
+    queries: {
+      '{{run}} {{reason}}': perSecond(
+        ofRuns('kindred_messages_dropped_total', 'reason=~"uplink|downlink"'),
+        'run, reason',
+      ),
+    },
+  }).min(0),
 ];
 
 const activity = [
@@ -180,6 +212,7 @@ export const runs = dashboard({
     'At a glance': summary,
     'How good are the recommendations?': quality,
     'At what cost?': cost,
+    'How do the links cope?': links,
     'What else happened?': activity,
   },
 });

@@ -31,13 +31,18 @@ const load = [
     title: 'Memory',
     description: "Resident; compare it with the chart's limits.",
     unit: 'bytes',
-    span: 14,
+    span: 8,
     queries: perPod('process_resident_memory_bytes'),
+  }).min(0),
+  graph({
+    title: 'Behind real time',
+    description: 'On clocks, the furthest that any pod fell behind in a round. It adds to search latency.',
+    unit: 's',
+    queries: { '{{run}}': runGauge('kindred_lag_seconds') },
   }).min(0),
   latest({
     title: 'Restarts lived through',
     description: "Of NATS and the orchestrator. The run's result lists them as incidents.",
-    span: 6,
     queries: { '{{run}}': runGauge('kindred_incidents_total') },
   }).height(8),
 ];
@@ -56,7 +61,7 @@ const queues = [
   }),
   graph({
     title: 'Dropped messages',
-    description: "Per second. Loss and offline peers are the experiment's doing; a full queue is the testbed's.",
+    description: "Per second. Only overflow is the testbed's doing; the rest is the experiment's.",
     unit: 'cps',
     queries: { '{{run}} {{reason}}': perSecond(ofRuns('kindred_messages_dropped_total'), 'run, reason') },
   }),

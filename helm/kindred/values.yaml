@@ -11,12 +11,14 @@ demo:
 
 # The demo's experiment: the same document that `kindred run` takes.
 experiment:
-  # As many as there can be, which last 55 hours. The demo keeps only its latest.
+  schedule: clocks
+  # As many as there can be, which last almost six days. The demo keeps only its latest.
   rounds: 100000
-  roundSeconds: 2
+  roundSeconds: 5
   evaluateEvery: 1
   evaluation:
-    rankEvery: 5
+    rankEvery: 6
+  network: { latencyMs: 50, jitterMs: 30, uploadKbps: 2000 }
   data:
     source: synthetic
 

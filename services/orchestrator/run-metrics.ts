@@ -5,6 +5,7 @@ import type { Protocol } from '../protocols/plugin.js';
 import type { Entry } from '../run/journal.js';
 import type { Round } from '../run/result.js';
 import type { Experiment } from '../scenario/schema.js';
+import { RecoveryWatch } from './recovery-watch.js';
 
 const EXPOSED_RUNS = 5;
 
@@ -41,6 +42,17 @@ const EVERY_ROUND: [Figure, Gauge][] = [
   ['peakMessages', gauge('peak_peer_messages', 'The most messages that one peer sent and received in a round')],
   ['peakBytes', gauge('peak_peer_bytes', 'The most bytes that one peer sent and received in a round')],
 ];
+/** A result has them in milliseconds. */
+const DURATIONS: [Figure, Gauge][] = [
+  ['searchP50Ms', gauge('search_p50_seconds', "The median of a round's search latencies")],
+  ['searchP90Ms', gauge('search_p90_seconds', "The 90th percentile of a round's search latencies")],
+  ['searchP99Ms', gauge('search_p99_seconds', "The 99th percentile of a round's search latencies")],
+  ['queueMs', gauge('link_wait_seconds', "A message's mean wait for busy links")],
+  ['peakQueueMs', gauge('peak_link_wait_seconds', 'The longest wait for one link in a round')],
+  ['lagMs', gauge('lag_seconds', 'On clocks, how far behind real time the slowest pod fell in a round')],
+];
+const recoveryRounds = gauge('recovery_rounds', 'From the latest blow until the run had recovered; absent before that');
+const recoverySeconds = gauge('recovery_seconds', 'The same, on clocks');
 const TOTALS: [Figure, Counter][] = [
   ['timeouts', counter('timeouts', 'Deadlines for replies that expired')],
   ['joined', counter('peers_joined', 'Peers that came online')],
@@ -63,12 +75,14 @@ const exposed = new Map<string, RunMetrics>();
 /** One run's series. Only the last few runs keep theirs, so their number is bounded. */
 export class RunMetrics {
   private readonly series = new Map<string, () => void>();
+  private readonly recoveries: RecoveryWatch;
 
   constructor(
     private readonly run: string,
     private readonly experiment: Experiment,
     protocols: readonly Protocol[],
   ) {
+    this.recoveries = new RecoveryWatch(experiment);
     for (const [label, metrics] of exposed) {
       if (label !== run && exposed.size < EXPOSED_RUNS) continue;
       for (const remove of metrics.series.values()) remove();
@@ -103,6 +117,7 @@ export class RunMetrics {
       if (kind === 'pod-return') podReturns.inc({ run }, pods.length);
     }
     restarts.inc({ run }, incidents.length);
+    this.recoveries.follow({ round, events });
     if (round === undefined) return;
     // A figure that this round did not measure keeps its last value.
     const measured = [
@@ -110,10 +125,12 @@ export class RunMetrics {
       round.evaluatedPeers === null ? [] : QUALITY,
       round.rankedPeers === null ? [] : RANKING,
     ];
-    for (const [figure, metric] of measured.flat()) {
-      const value = round[figure];
-      if (value === null) metric.remove({ run });
-      else metric.set(this.labels(metric), value);
+    for (const [figure, metric] of measured.flat()) this.set(metric, round[figure]);
+    for (const [figure, metric] of DURATIONS) this.set(metric, round[figure] === null ? null : round[figure] / 1000);
+    const recovery = round.recall === null ? undefined : this.recoveries.latest;
+    if (recovery !== undefined) {
+      this.set(recoveryRounds, recovery?.rounds ?? null);
+      this.set(recoverySeconds, recovery?.seconds ?? null);
     }
     for (const [figure, total] of TOTALS) total.inc({ run }, round[figure] ?? 0);
     for (const [reason, count] of Object.entries(round.ledger.droppedBy)) dropped.inc({ run, reason }, count);
@@ -122,6 +139,11 @@ export class RunMetrics {
       messages.inc({ run, type }, sent.messages);
       bytes.inc({ run, type }, sent.bytes);
     }
+  }
+
+  private set(metric: Gauge, value: number | null): void {
+    if (value === null) metric.remove({ run: this.run });
+    else metric.set(this.labels(metric), value);
   }
 
   /** The labels of a series, which is remembered so that it can be removed. */

@@ -61,7 +61,7 @@ describe('values', () => {
   it('hands the experiment to the demo, with large integers intact', () => {
     const { data } = render({ experiment: { seed: 4000000000 } }).find('ConfigMap', 'orchestrator');
     expect(data['experiment.json']).toContain('"seed":4000000000');
-    expect(JSON.parse(data['experiment.json'])).toMatchObject({ rounds: 100_000, roundSeconds: 2 });
+    expect(JSON.parse(data['experiment.json'])).toMatchObject({ rounds: 100_000, schedule: 'clocks' });
   });
 
   it('names the demo only when it is on', () => {

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { register } from 'prom-client';
 import { describe, expect, it } from 'vitest';
 import { range } from '../../services/foundation/range.js';
 import { total } from '../support/agreement.js';
@@ -90,6 +91,27 @@ describe('pods on clocks', () => {
     release.killOrchestrator(50_000);
     const result = await release.result();
     expect([result.status, turnsOf(result)]).toEqual(['complete', new Array(30).fill(24)]);
+  });
+
+  it('take a long restart of NATS for no overload', async () => {
+    const release = await started({ ...SMALL, rounds: 30 });
+    await release.untilRound(2);
+    await release.world.pass(500);
+    release.world.restartNats(45_000);
+    const { incidents, testbed } = await release.result();
+    expect([incidents, testbed]).toMatchObject([[{ kind: 'nats-restart' }], { overloaded: false }]);
+  });
+
+  it("tell Prometheus the result's search latency, lag and recovery", async () => {
+    const churn = { kills: [{ round: 8, downtimeRounds: 2 }] };
+    const release = await started({ ...SMALL, rounds: 20, protocol: { name: 'random', k: 3 }, churn });
+    const { final, events } = await release.result();
+    const exposed = ['search_p50', 'lag', 'recovery'].map(async (name) => {
+      const { values } = await register.getSingleMetric(`kindred_${name}_seconds`).get();
+      return values[0].value;
+    });
+    const expected = [final.searchP50Ms / 1000, final.lagMs / 1000, events[0].recovery.seconds];
+    expect(await Promise.all(exposed)).toEqual(expected);
   });
 
   it('lose and repeat no turn under seeded faults of the control plane', async () => {

@@ -42,6 +42,7 @@ export class NatsFleet implements Fleet {
   private outagesSeen: number;
   /** Until the round that was taken over has been played. */
   private takeover: Takeover | undefined;
+  private wasInterrupted = false;
   private goneAtTakeover: number[] = [];
 
   constructor(
@@ -154,11 +155,15 @@ export class NatsFleet implements Fleet {
     const deathsBefore = this.membership.deaths;
     this.takeover = undefined;
     const round = await this.freeRun.play(start, (pod) => this.startFor(pod, start));
+    const incidents = this.takeIncidents();
+    // The peers stand still together, and that shows in the round of the outage or in the next.
+    const isExcused = incidents.length > 0 || this.wasInterrupted;
+    this.wasInterrupted = incidents.length > 0;
     return {
       reports: round.reports,
       complete: this.membership.deaths === deathsBefore && round.lostInTransit === 0,
-      warnings: [...signsOfLag(round, this.experiment)],
-      incidents: this.takeIncidents(),
+      warnings: [...signsOfLag(isExcused ? { ...round, stoodStillMs: 0 } : round, this.experiment)],
+      incidents,
     };
   }
 
