@@ -36,6 +36,11 @@ export interface Evaluation {
   readonly scope: Scope;
 }
 
+export function evaluatedUsers({ evaluation: { sample } }: Experiment, users: number): number {
+  const automatic = users <= ALL_EVALUATED_UP_TO ? users : AUTO_SAMPLE;
+  return Math.min(users, typeof sample === 'number' ? sample : { auto: automatic, all: users }[sample]);
+}
+
 export function relevantRatingOf({ evaluation }: Experiment, { scale }: Dataset): number {
   return evaluation.relevantRating ?? scale.min + 0.75 * (scale.max - scale.min);
 }
@@ -59,11 +64,9 @@ export class Evaluator {
     private readonly dataset: Dataset,
     private readonly parts: EvaluatorParts,
   ) {
-    const { sample, listLength } = experiment.evaluation;
+    const { listLength } = experiment.evaluation;
     const users = dataset.train.length;
-    const automatic = users <= ALL_EVALUATED_UP_TO ? users : AUTO_SAMPLE;
-    const size = typeof sample === 'number' ? sample : { auto: automatic, all: users }[sample];
-    const drawn = new Random(experiment.seed, 'evaluation').sample(range(users), size);
+    const drawn = new Random(experiment.seed, 'evaluation').sample(range(users), evaluatedUsers(experiment, users));
     this.sample = drawn.toSorted((a, b) => a - b);
     this.tracked = drawn.slice(0, MAX_TRACKED);
     this.probeLog = new ProbeLog(this.tracked, users);

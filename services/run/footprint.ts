@@ -1,4 +1,6 @@
+/** A model of a run's memory, fitted to the measurements in docs/performance.md. */
 import type { DataSize } from '../data/expected-size.js';
+import { evaluatedUsers } from '../evaluation/evaluator.js';
 import { MIB } from '../foundation/memory.js';
 import type { Experiment } from '../scenario/schema.js';
 
@@ -10,16 +12,69 @@ export interface Footprint {
   readonly pod: number;
 }
 
+/** What a protocol keeps. */
+interface Appetite {
+  /** Of a peer that has learnt all that it will, with k = 30. */
+  readonly stateBytes: number;
+  /** In this many rounds it gets two thirds of the way there. */
+  readonly fillRounds: number;
+  /** What a busy pod holds of batches on their way. */
+  readonly trafficBytes: number;
+}
+
+const KIB = 1024;
+/** Also for a plug-in, of which nothing is known. */
+const USUAL: Appetite = { stateBytes: 17 * KIB, fillRounds: 3.5, trafficBytes: 50 * MIB };
+const BROADCAST: Appetite = { stateBytes: 6 * KIB, fillRounds: 2, trafficBytes: 50 * MIB };
+const GOSSIP: Appetite = { stateBytes: 17 * KIB, fillRounds: 10, trafficBytes: 10 * MIB };
+const APPETITES = new Map([
+  ['flood', BROADCAST],
+  ['topk', BROADCAST],
+  ['referral', GOSSIP],
+  ['vicinity', GOSSIP],
+]);
+
+const SIMULATOR = { idle: 190 * MIB, perRating: 30, perPeer: 4 * KIB };
+const SIMULATOR_HEAP = { idle: 25 * MIB, perPeer: 1.2 * KIB, ofState: 0.4 };
+const ORCHESTRATOR = { idle: 175 * MIB, busy: 90 * MIB, perRating: 45, perPeer: 1.7 * KIB };
+/** A pod keeps one copy of each profile that any of its peers has seen. */
+const POD = { idle: 150 * MIB, perPeer: 3 * KIB, ofState: 0.7, perProfile: 1.6 * KIB, perTrainingRating: 30 };
+const PROFILES_SEEN_PER_ROUND = 40;
+const BYTES_PER_RATING_READ = 43;
+const BYTES_PER_ROUND_TRIP = 40;
+const BYTES_PER_EVALUATED_PEER = 7 * KIB;
+/** From about this many peers on, buffers and the young generation are at their largest. */
+const BUSY_PEERS = 15_000;
+
 export function footprintOf(
-  { pods }: Experiment,
+  experiment: Experiment,
   { users, ratings, ratingsRead, roundTrips = 0 }: DataSize,
 ): Footprint {
-  const data = Math.max(50 * ratingsRead, 60 * ratings);
-  const matrix = 40 * roundTrips;
+  const { pods, rounds, protocol, roles, data } = experiment;
+  const { stateBytes, fillRounds, trafficBytes } = APPETITES.get(protocol.name) ?? USUAL;
+  const peers = users * Object.values(roles).reduce((sum, role) => sum + (role.users ? 0 : role.share), 1);
+  const state = peers * stateBytes * ((protocol.k + 30) / 60) * (1 - Math.exp(-rounds / fillRounds));
+  const evaluation = evaluatedUsers(experiment, users) * BYTES_PER_EVALUATED_PEER;
+  const busyness = Math.min(1, peers / BUSY_PEERS);
+  const reading = ratingsRead * BYTES_PER_RATING_READ;
+  const matrix = roundTrips * BYTES_PER_ROUND_TRIP;
+  const simulating = ratings * SIMULATOR.perRating + peers * SIMULATOR.perPeer + state + evaluation;
+  const orchestrating = ratings * ORCHESTRATOR.perRating + peers * ORCHESTRATOR.perPeer + evaluation;
+  const profiles = users * POD.perProfile + ratings * data.trainFraction * POD.perTrainingRating;
+  const shareSeen = Math.min(1, (1 + rounds * PROFILES_SEEN_PER_ROUND) / pods);
   return {
-    simulator: 200 * MIB + data + matrix + 15_000 * users,
-    simulatorHeap: 30 * MIB + 6000 * users + 8 * roundTrips,
-    orchestrator: 200 * MIB + 60 * ratings + 4000 * users + matrix,
-    pod: 150 * MIB + (15_000 * users) / pods + 20 * ratings + matrix,
+    simulator: SIMULATOR.idle + matrix + Math.max(reading, simulating),
+    simulatorHeap:
+      SIMULATOR_HEAP.idle +
+      roundTrips * Float64Array.BYTES_PER_ELEMENT +
+      peers * SIMULATOR_HEAP.perPeer +
+      state * SIMULATOR_HEAP.ofState,
+    orchestrator: ORCHESTRATOR.idle + matrix + busyness * ORCHESTRATOR.busy + orchestrating,
+    pod:
+      POD.idle +
+      matrix +
+      busyness * trafficBytes +
+      (peers * POD.perPeer + state * POD.ofState) / pods +
+      shareSeen * profiles,
   };
 }
