@@ -1,11 +1,11 @@
 # yaml-language-server: $schema=../experiment.schema.json
-# Five minutes of peers on their own clocks, on home links across the world. They come and go, and a quarter drop out at once.
+# Four minutes of peers on their own clocks, on home links across the world. They come and go, and a quarter drop out at once.
 # The delays are synthetic, and the classes of links an assumption; network.latencyMatrix also takes a measured file.
 name: internet
 schedule: clocks
 roundSeconds: 5
-rounds: 60
-data: { users: 500 }
+rounds: 48
+data: { users: 300 }
 network:
   latencyMatrix: synthetic
   latencyMs: 10
@@ -22,4 +22,4 @@ network:
 churn:
   sessions: { meanUpSeconds: 1800, meanDownSeconds: 200 }
   exits:
-    - { second: 182, share: 0.25, downtimeSeconds: 30 }
+    - { second: 122, share: 0.25, downtimeSeconds: 20 }

@@ -1,13 +1,21 @@
 import type { Evaluation } from '../evaluation/evaluator.js';
 import type { Experiment } from '../scenario/schema.js';
+import { lateRoundsOf } from './cadence.js';
 import type { Result, Round } from './result.js';
 
 /** Below this share of the evaluated peers, list figures no longer speak for the run. */
 const FEW_RANKED = 0.25;
 
-export function noticesOf({ experiment, rounds, data }: Result): string[] {
+export function noticesOf(result: Result): string[] {
+  const { experiment, rounds, data } = result;
+  const late = lateRoundsOf(result);
+  const lateness = `${late} of ${rounds.length} rounds went unevaluated, as the peers had moved on before they could be asked; raise roundSeconds or evaluateEvery`;
   const unaudited = 'audit is off, so a plug-in may have used profiles that no message brought it, at no cost in bytes';
-  return [...(experiment.audit === false ? [unaudited] : []), ...noticesOfFigures(rounds, data)];
+  return [
+    ...(experiment.audit === false ? [unaudited] : []),
+    ...(late > 0 ? [lateness] : []),
+    ...noticesOfFigures(rounds, data),
+  ];
 }
 
 /** Says where a run's figures mean nothing, or less than they seem to. Of a chain of causes it names the first. */

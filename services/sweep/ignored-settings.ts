@@ -31,6 +31,7 @@ function* ignoredBy(experiment: Experiment, registry: Registry, isImplicit: bool
     for (const key of ['data.trainFraction', 'data.split']) yield [key, 'data.test gives the test ratings'];
   }
   if ((network.uploadKbps ?? network.downloadKbps) === null) yield ['network.queueKb', 'no link is limited'];
+  if (experiment.schedule === 'clocks') yield ['searchesInFlight', 'the schedule is clocks'];
   if (churn.kills.every(({ downtimeRounds }) => downtimeRounds !== null))
     yield ['churn.downtimeRounds', 'no planned kill uses it'];
   if (churn.sessions?.distribution === 'exponential') yield ['churn.sessions.shape', 'sessions are exponential'];

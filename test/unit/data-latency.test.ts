@@ -44,6 +44,7 @@ describe('a latency matrix', () => {
         .join('')}`,
       'a count of sites': `4\n${tableOf(ROWS, ' ')}`,
       'an empty diagonal': tableOf(changed((ms) => ms || '')),
+      'an empty first cell': tableOf(ROWS).slice(1),
       'a lower triangle': tableOf(lower(1), ' '),
       'a lower triangle with names and no diagonal': tableOf(named(lower(0))),
       'an upper triangle': tableOf(upper(1), ' '),

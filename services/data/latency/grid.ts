@@ -28,13 +28,14 @@ export function findGrid(path: string, lines: readonly Line[]): Grid {
   const candidates = all.filter(({ cells }) => cells.some(Boolean) && cells.every(isFigure));
   let isNamed = candidates.filter(({ name }) => name).length > candidates.length / 2;
   const body = candidates.filter(({ name }) => Boolean(name) === isNamed);
-  if (body.length < 2) throw new InputError(`${path}: has no matrix: expected a row of round trips for each site`);
   const [first, end] = [all.indexOf(body[0]), all.indexOf(body[body.length - 1]) + 1];
   let rows = all.slice(first, end);
-  for (const { line, name, cells } of rows) {
-    const word = name && !isNamed ? name : cells.find((cell) => !isFigure(cell));
-    if (word) throw refusalAt(path, line, `${quoted(word)} is not a round trip in ms`);
+  for (const { line, name, cells } of body.length > 0 ? rows : all) {
+    const word = name && !isNamed && body.length > 0 ? name : cells.find((cell) => !isFigure(cell));
+    if (word)
+      throw refusalAt(path, line, `${quoted(word)} is not a round trip in ms; only the first column may hold names`);
   }
+  if (body.length < 2) throw new InputError(`${path}: has no matrix: expected a row of round trips for each site`);
 
   let above = first;
   if (isCount(rows) || isNumericHeader(rows, isNamed)) [above, rows] = [first + 1, rows.slice(1)];
@@ -78,6 +79,10 @@ function countsUp(cells: Cells): boolean {
   return cells.length > 1 && [0, 1].some((start) => cells.every((cell, at) => numberIn(cell) === start + at));
 }
 
+function areIds(cells: Cells): boolean {
+  return cells.every((cell) => /^\d+$/.test(cell)) && new Set(cells).size === cells.length;
+}
+
 /** Sites may be numbered, as by pandas. Numbers above the columns are told from figures by the table's shape. */
 function isNumericHeader([top, ...rest]: readonly Row[], isNamed: boolean): boolean {
   const labels = top.cells.slice(0, filledWidth(top.cells));
@@ -86,12 +91,15 @@ function isNumericHeader([top, ...rest]: readonly Row[], isNamed: boolean): bool
   if (isNamed || labels[0] !== '' || labels.length !== rest.length + 1) return false;
   // An empty corner may also begin an empty diagonal.
   const isDiagonalEmpty = rest.every(({ cells }, at) => !cells[at + 1]);
-  return rest.every(({ cells }, at) => cells[0] === labels[at + 1]) && (countsUp(labels.slice(1)) || !isDiagonalEmpty);
+  return (
+    rest.every(({ cells }, at) => cells[0] === labels[at + 1]) &&
+    (countsUp(labels.slice(1)) || (areIds(labels.slice(1)) && !isDiagonalEmpty))
+  );
 }
 
 function hasNumericNames(rows: readonly Row[], header: Cells): boolean {
   const column = rows.map(({ cells }) => cells[0]);
-  if (column.every((cell, at) => cell === header[at])) return true;
+  if (areIds(column) && column.every((cell, at) => cell === header[at])) return true;
   return countsUp(column) && rows.some(({ cells }) => filledWidth(cells) === rows.length + 1);
 }
 
