@@ -1,6 +1,7 @@
 import type { Result } from '../run/result.js';
 import { counted, distinct, MISSING, percent, whole } from './format.js';
 import { everyRun, FIRST_RELEASE, type Group, runsOf } from './groups.js';
+import { hasSyntheticDelays, networkSentences } from './network.js';
 import type { Chapter } from './report.js';
 import { differingKeys, settingText } from './settings.js';
 
@@ -30,7 +31,8 @@ export function provenance(groups: readonly Group[]): string {
     .sort((a, b) => a - b)
     .join(' or ');
   const method = hasIntervals(groups) ? `mean of ${counts} seeds, 95% intervals` : `seed ${seedsOf(groups).join(', ')}`;
-  return `${variety(groups, dataName).join(', ')}; ${method}`;
+  const delays = runsOf(groups).some(hasSyntheticDelays) ? '; synthetic delays' : '';
+  return `${variety(groups, dataName).join(', ')}${delays}; ${method}`;
 }
 
 function dataSentence(run: Result): string {
@@ -57,7 +59,11 @@ export function leadOf(groups: readonly Group[]): string[] {
   const method = hasIntervals(groups) ? ' Values are means over seeds ± half their 95% confidence interval.' : '';
   const seedsDiffer = groups.some((group) => variety([group], ({ data }) => data?.digest ?? '').length > 1);
   const splits = seedsDiffer ? ' Each seed draws its own split.' : '';
-  return [...variety(firstSeeds, dataSentence), `${counted(runs.length, 'run')} ${places}.${method}${splits}`];
+  return [
+    ...variety(firstSeeds, dataSentence),
+    ...networkSentences(runs),
+    `${counted(runs.length, 'run')} ${places}.${method}${splits}`,
+  ];
 }
 
 export function settingsChapter(groups: readonly Group[]): Chapter {

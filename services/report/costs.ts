@@ -2,6 +2,7 @@ import type { Result, Round } from '../run/result.js';
 import { type Estimate, estimate } from './estimate.js';
 import { finalEstimate, type Group, runsOf } from './groups.js';
 import { METRICS, type Metric, populationOf, withListLength } from './metrics.js';
+import { isOnClocks, secondAt } from './network.js';
 
 const RECALL_LEVELS = [0.25, 0.5, 0.8, 0.9, 0.95];
 /** How far the levels of nDCG and MAE lie on the way from the simplest yardstick to the best point. */
@@ -25,6 +26,8 @@ export interface Cost {
   /** How many had it only for a while. */
   readonly lost: number;
   readonly rounds: Estimate | null;
+  /** Only on clocks. */
+  readonly seconds?: Estimate | null;
   readonly messagesPerPeer: Estimate | null;
   readonly bytesPerPeer: Estimate | null;
   /** The round before was not measured, so it may have been reached sooner. */
@@ -94,6 +97,7 @@ export function costOf({ runs }: Group, { label, metric, isMet }: Level): Cost |
     reached: arrivals.length,
     lost: runs.filter((run) => run.rounds.some((round) => hasIt(run, round))).length - arrivals.length,
     rounds: estimate(counted.map(({ round }) => round)),
+    ...(isOnClocks(runs[0]) && { seconds: estimate(counted.map(({ round }) => secondAt(runs[0], round))) }),
     messagesPerPeer: estimate(counted.map(({ messages, peers }) => messages / peers)),
     bytesPerPeer: estimate(counted.map(({ bytes, peers }) => bytes / peers)),
     isUpperBound: counted.some(({ isExact }) => !isExact),

@@ -4,12 +4,17 @@ import { everyRun, type Group } from './groups.js';
 import { type Section, settingText } from './settings.js';
 import { measuresOf, type PointSummary, summarise } from './summary.js';
 
-function pointCells({ label, data, settings }: PointSummary): Section {
+function pointCells({ label, data, syntheticDelays, settings }: PointSummary): Section {
   const cells = Object.entries(settings).map(([key, value]) => [
     key,
     typeof value === 'object' && value !== null ? settingText(value) : value,
   ]);
-  return { point: label, data, ...Object.fromEntries(cells) };
+  return {
+    point: label,
+    data,
+    ...(syntheticDelays !== undefined && { syntheticDelays }),
+    ...Object.fromEntries(cells),
+  };
 }
 
 function estimateRows(keys: Section, metrics: Record<string, Estimate | null>): Section[] {

@@ -12,6 +12,10 @@ export const whole: Format = (value) => (Math.round(value) || 0).toLocaleString(
 /** For a mean of counts, whose fraction matters only while it is small. */
 export const roughly: Format = (value) => (Math.abs(value) < 100 ? `${Number(value.toFixed(1))}` : whole(value));
 
+/** Of milliseconds. */
+export const duration: Format = (value) =>
+  Math.abs(value) < 1000 ? `${roughly(value)} ms` : `${(value / 1000).toFixed(2)} s`;
+
 export const byteSize: Format = (value) => {
   const unit = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, Math.abs(value))) / 3));
   return `${(value / 1000 ** unit).toFixed(unit === 0 ? 0 : 1)} ${BYTE_UNITS[unit]}`;

@@ -68,7 +68,7 @@ function withoutHoles(runs: readonly Result[]): Pick<Group, 'runs' | 'leftOut'> 
 }
 
 /** What tells each from the others: its name, and then its settings. One on its own is known by its protocol. */
-function labelsOf(all: readonly Section[]): string[] {
+export function labelsOf(all: readonly Section[]): string[] {
   const names = distinct(all.map(({ name }) => name));
   const telling = new Map(names.map((name) => [name, tellingKeys(all.filter((other) => other.name === name))]));
   return all.map((settings) => {

@@ -1,5 +1,5 @@
 import type { Result, Round } from '../run/result.js';
-import { byteSize, distinct, type Format, fourPlaces, percent, threePlaces, whole } from './format.js';
+import { byteSize, distinct, duration, type Format, fourPlaces, percent, threePlaces, whole } from './format.js';
 
 export interface Metric<Figures = Round> {
   readonly label: string;
@@ -57,6 +57,15 @@ export const METRICS = {
   reach: metric('reach', 'Reach', percent, 'online peers that one search visits'),
   probed: metric('probed', 'Probed', percent, 'peers that a peer was ever compared with'),
   profilesHeld: metric('profilesHeld', 'Profiles used', percent, "peers whose ratings shape a peer's predictions"),
+  searchP50Ms: metric(
+    'searchP50Ms',
+    'Search p50',
+    duration,
+    'median time from the start of a search to its last answer',
+  ),
+  searchP90Ms: metric('searchP90Ms', 'Search p90', duration, 'nine in ten answered searches took no longer'),
+  searchP99Ms: metric('searchP99Ms', 'Search p99', duration, '99 in 100 took no longer'),
+  searchMs: metric('searchMs', 'Search mean', duration, 'their mean'),
   messages: metric('messages', 'Total messages', whole, 'sent by all peers since the start'),
   bytes: metric('bytes', 'Total bytes', byteSize, 'the size of those messages on the wire'),
 } satisfies Record<string, Metric>;

@@ -20,7 +20,7 @@ const round = z
   .object({
     ...all(number, 'round', 'online', 'timeouts', 'messages', 'bytes', 'peakMessages', 'peakBytes'),
     counters: z.record(text, number).optional(),
-    ledger: object({ complete: z.boolean() }),
+    ledger: object({ complete: z.boolean(), sent: number, droppedBy: z.record(text, number) }),
   })
   .catchall(number.nullable());
 
@@ -34,6 +34,7 @@ const resultShape = object({
     ...all(object({ name: text }), 'protocol', 'predictor'),
     data: object({ source: text }),
     topology: object({ kind: text }),
+    network: object({ latencyMatrix: text.nullish() }),
     evaluation: object({ listLength: number }),
   }),
   environment: object({ on: z.enum(['sim', 'local', 'cluster']), startedAt: text, cores: number }),

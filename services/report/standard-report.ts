@@ -1,6 +1,7 @@
 import { environmentChapter, leadOf, settingsChapter } from './context.js';
 import { type Group, isOneRun } from './groups.js';
 import { overlayChapter } from './overlay/figures.js';
+import { networkFigures, rateFigures } from './plots/network.js';
 import { byRatingsFigures, counterFigures } from './plots/parts.js';
 import { qualityFigures } from './plots/quality.js';
 import { problemsOf } from './problems.js';
@@ -35,6 +36,8 @@ export function standardReport(name: string, groups: readonly Group[]): Report {
     details: () =>
       withContent([
         { title: 'Quality and cost', figures: qualityFigures(groups) },
+        { title: 'Quality against the rate of links', figures: rateFigures(groups) },
+        { title: 'Latency and queues', figures: networkFigures(groups) },
         overlayChapter(groups),
         { ...byRatingsChapter(groups), figures: byRatingsFigures(groups) },
         { ...(isAlone ? { title: 'Counters, round by round' } : counters), figures: counterFigures(groups) },

@@ -1,8 +1,9 @@
 import { type Cost, costOf, levelsOf } from './costs.js';
 import { type Estimate, estimate } from './estimate.js';
 import { distinct } from './format.js';
-import { everyRun, finalEstimate, type Group, type Measure } from './groups.js';
+import { everyRun, finalEstimate, type Group, type Measure, runsOf } from './groups.js';
 import { counterNames, counterTotal, countOf, type MetricKey } from './metrics.js';
+import { dropReasonsOf, dropsIn, hasSyntheticDelays, isOnClocks, secondAt } from './network.js';
 import { pairedDifference, pairsOf } from './pairs.js';
 import { differingKeys, type Section } from './settings.js';
 
@@ -14,6 +15,7 @@ export interface PointSummary {
   /** Only those that differ between points. */
   readonly settings: Section;
   readonly data: string | null;
+  readonly syntheticDelays?: boolean;
   /** Those that every figure is a mean of, and those that count in none. */
   readonly seeds: readonly number[];
   readonly leftOutSeeds: readonly number[];
@@ -33,10 +35,20 @@ export function measuresOf(groups: readonly Group[]): (group: Group) => [name: s
     (key): key is MetricKey => key !== 'ledger' && key !== 'counters',
   );
   const counters = counterNames(runs);
+  const drops = dropReasonsOf(runs).map((reason): [string, Measure] => [
+    `dropped.${reason}`,
+    (round) => dropsIn(round, reason),
+  ]);
   return (group) => {
     const own = counterNames(everyRun(group));
+    const onClocks: [string, Measure][] = [
+      ['second', ({ round }) => secondAt(group.runs[0], round)],
+      ['inFlight', ({ ledger }) => (isOnClocks(group.runs[0]) ? ledger.inFlight : null)],
+    ];
     return [
       ...keys.map((key): [string, Measure] => [key, (round) => round[key]]),
+      ...(runs.some(isOnClocks) ? onClocks : []),
+      ...drops,
       ...counters.map((name): [string, Measure] => [
         `counters.${name}`,
         (round) => (own.includes(name) ? countOf(round, name) : null),
@@ -62,6 +74,7 @@ export function summarise(groups: readonly Group[]): PointSummary[] {
       label,
       settings: Object.fromEntries(varied.map((key) => [key, settings[key]])),
       data: runs[0].data?.name ?? null,
+      ...(runsOf(groups).some(hasSyntheticDelays) && { syntheticDelays: hasSyntheticDelays(runs[0]) }),
       seeds: runs.map(({ experiment }) => experiment.seed),
       leftOutSeeds: leftOut.map(({ experiment }) => experiment.seed),
       notices: distinct(everyRun(group).flatMap(({ notices }) => notices)),

@@ -1,12 +1,14 @@
 import { range } from '../foundation/range.js';
 import type { Round } from '../run/result.js';
-import { counted, fourPlaces, printable, threePlaces } from './format.js';
+import { counted, duration, fourPlaces, printable, threePlaces, whole } from './format.js';
+import { dropsIn } from './network.js';
 import type { Report, Table } from './report.js';
 
 const WIDTH = 120;
 const GAP = '  ';
 const NARROWEST_TEXT = 28;
 const MAX_NOTICES = 6;
+const NOTICED_LAG_MS = 100;
 
 /** Breaks at spaces, and within a word that is longer than a line. */
 function linesOf(text: string, width: number): string[] {
@@ -90,6 +92,18 @@ export function progressText({ mae, ndcgAtN, recall }: Round): string {
     recall !== null && `neighbour recall ${threePlaces(recall)}`,
   ];
   return parts.filter(Boolean).join(GAP) || 'no quality measured';
+}
+
+/** What a round's links and clocks add to its line of progress, each part after a gap. */
+export function networkProgressText(round: Round, hasDelays: boolean): string {
+  const { searchP50Ms, searchP99Ms, lagMs } = round;
+  const dropped = dropsIn(round, 'uplink') + dropsIn(round, 'downlink');
+  const parts = [
+    hasDelays && searchP50Ms !== null && `search ${duration(searchP50Ms)} (p99 ${duration(searchP99Ms ?? 0)})`,
+    dropped > 0 && `${whole(dropped)} dropped from queues`,
+    lagMs !== null && lagMs >= NOTICED_LAG_MS && `${duration(lagMs)} behind`,
+  ];
+  return parts.map((part) => (part ? GAP + part : '')).join('');
 }
 
 export function reportText({ title, lead, notices, findings }: Report): string {

@@ -3,8 +3,9 @@ import { type Group, runsOf, wholeEstimate } from '../groups.js';
 import { counterNames, countOf } from '../metrics.js';
 import type { Figure } from '../report.js';
 import { ratingBands } from '../tables/breakdown.js';
-import { type Axis, lineOf, linePlot } from './lines.js';
-import { momentsOf, ROUND_AXIS, topicFigures, topicsOf } from './quality.js';
+import { type Axis, linePlot } from './lines.js';
+import { topicFigures, topicsOf } from './quality.js';
+import { timelineOf } from './time.js';
 
 const MAX_PLOTTED_COUNTERS = 6;
 const LEAST_PLOTTED_PEERS = 5;
@@ -36,15 +37,16 @@ export function counterFigures(all: readonly Group[]): Figure[] {
     .slice(0, MAX_PLOTTED_COUNTERS)
     .map((name, at) => {
       const groups = all.filter(({ runs }) => counterNames(runs).includes(name));
+      const { x, moments, lineFor } = timelineOf(groups);
       const lines = all.map((group) =>
-        lineOf(group, (round) => (groups.includes(group) ? countOf(round, name) : null)),
+        lineFor(group, (round) => (groups.includes(group) ? countOf(round, name) : null)),
       );
-      const [subtitle, moments] = [provenance(groups), momentsOf(groups)];
+      const subtitle = provenance(groups);
       const y = { title: 'Count in the round' };
       return {
         name: `counter-${at + 1}`,
         caption: `What all peers together counted as "${name}".`,
-        spec: linePlot({ title: `Counter: ${name}`, subtitle, x: ROUND_AXIS, y, lines, moments }),
+        spec: linePlot({ title: `Counter: ${name}`, subtitle, x, y, lines, moments }),
       };
     });
 }

@@ -3,13 +3,12 @@ import { provenance } from '../context.js';
 import { type Group, type Measure, runsOf } from '../groups.js';
 import { LIST_QUALITY, METRICS, type Metric, PREDICTION_ERROR, populationOf, withListLength } from '../metrics.js';
 import type { Figure } from '../report.js';
-import { eventName } from '../tables/events.js';
 import { intervalPlot } from './intervals.js';
 import { type Axis, type Line, type LinePlot, lineOf, linePlot } from './lines.js';
+import { timelineOf } from './time.js';
 import { legendOf, YARDSTICK_CAPTION, yardsticksOf } from './yardsticks.js';
 
 export const MAE_AXIS: Axis = { title: 'Mean absolute error (lower is better)' };
-export const ROUND_AXIS: Axis = { title: 'Round', format: 'd' };
 export const RECALL_AXIS: Axis = { title: 'Neighbour recall (true top k found)', domain: [0, 1] };
 const BYTES_AXIS: Axis = { title: 'Bytes sent per peer since the start (log scale)', log: true, format: '~s' };
 
@@ -73,14 +72,6 @@ export function topicFigures(
   ];
 }
 
-export function momentsOf(groups: readonly Group[]): NonNullable<LinePlot['moments']> {
-  const names = new Map<number, Set<string>>();
-  for (const event of runsOf(groups).flatMap(({ events }) => events)) {
-    names.set(event.round, (names.get(event.round) ?? new Set<string>()).add(eventName(event)));
-  }
-  return [...names].map(([x, kinds]) => ({ x, label: [...kinds].join(', ') }));
-}
-
 export function finalPlot(title: string, groups: readonly Group[], x: Axis, metrics: Topic['metrics']): Figure['spec'] {
   const measures = Object.fromEntries(metrics.map((metric) => [legendOf(metric), metric.measure]));
   return intervalPlot(groups, { title, x, measures });
@@ -101,13 +92,13 @@ function finalFigures({ name, title, axis, metrics }: Topic, all: readonly Group
 
 export function qualityFigures(all: readonly Group[]): Figure[] {
   const groups = all.filter(({ runs }) => runs[0].rounds.length > 0);
-  const [topics, moments] = [topicsOf(groups), momentsOf(groups)];
-  const marked = moments.length > 0 ? ' Vertical lines mark the first round that each event affects.' : '';
+  const topics = topicsOf(groups);
+  const { x, moments, remark, lineFor } = timelineOf(groups);
   const figures = topics.flatMap((topic) => {
     const { name, costName, title, caption } = topic;
     const cost = 'The same against all traffic until then; further left is cheaper.';
     return [
-      ...topicFigures({ name, title, caption: caption + marked, x: ROUND_AXIS, moments }, topic, groups, lineOf),
+      ...topicFigures({ name, title, caption: caption + remark, x, moments }, topic, groups, lineFor),
       ...topicFigures(
         { name: costName, title: `${title} against traffic`, caption: cost, x: BYTES_AXIS },
         topic,
@@ -120,12 +111,12 @@ export function qualityFigures(all: readonly Group[]): Figure[] {
   if (
     runsOf(groups).some((run) => run.rounds.some(({ online, left }) => left > 0 || online !== run.rounds[0].online))
   ) {
-    const lines = groups.map((group) => lineOf(group, ({ online }) => online));
+    const lines = groups.map((group) => lineFor(group, ({ online }) => online));
     const y: Axis = { title: 'Peers', format: 'd', domain: [0, Math.max(...runsOf(groups).map(populationOf))] };
     figures.push({
       name: 'online',
-      caption: `Churn as it happened. Every metric covers only the peers that are online.${marked}`,
-      spec: linePlot({ title: 'Peers online', subtitle: provenance(groups), x: ROUND_AXIS, y, lines, moments }),
+      caption: `Churn as it happened. Every metric covers only the peers that are online.${remark}`,
+      spec: linePlot({ title: 'Peers online', subtitle: provenance(groups), x, y, lines, moments }),
     });
   }
   return figures;

@@ -10,6 +10,9 @@ interface Change {
   touches(run: Result, all: readonly Result[]): boolean;
 }
 
+/** From here on, a round trip outlasts today's default timeout. */
+const SLOW_HOP_MS = 500;
+
 const runsOne =
   (...names: string[]) =>
   ({ experiment }: Result): boolean =>
@@ -36,6 +39,13 @@ const CHANGES: readonly Change[] = [
     before: 'within 0.05 of the best neighbour recall so far, even after a lasting cut',
     now: 'back at a steady level with every peer back; else not measured',
     touches: ({ events }) => events.length > 0,
+  },
+  {
+    figures: 'Timeouts and search latency (timeouts, searchMs)',
+    before: 'a peer knew the true latency, and waited just long enough',
+    now: 'it waits network.timeoutMs a hop, or longer once it has measured slow replies',
+    touches: ({ rounds, experiment: { network } }) =>
+      rounds.some(({ timeouts }) => timeouts > 0) || network.latencyMs + network.jitterMs >= SLOW_HOP_MS,
   },
   {
     figures: "All of referral's",

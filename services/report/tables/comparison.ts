@@ -13,6 +13,7 @@ import {
   peakOf,
   withListLength,
 } from '../metrics.js';
+import { linkMetrics, SEARCH_LATENCY } from '../network.js';
 import type { Chapter } from '../report.js';
 import { type Column, meanColumn, pageOnly, pointColumns, tablesOf } from './columns.js';
 
@@ -50,6 +51,9 @@ export function comparisonChapters(groups: readonly Group[]): Chapter[] {
       ...pageOnly(runColumn('Peak messages', whole, (run) => peakOf(run, 'peakMessages'))),
       runColumn('Peak bytes', byteSize, (run) => peakOf(run, 'peakBytes')),
     ],
+    'Search latency at the end, and links over the whole run': [...SEARCH_LATENCY, ...linkMetrics(runs)].map(
+      ({ label, format, measure }) => runColumn(label, format, measure),
+    ),
   };
   const rows = groups.map((group) => ({ group }));
   const keys = pointColumns<Row>(groups, ({ group }) => group.runs.length);
@@ -75,11 +79,12 @@ export function counterChapter(groups: readonly Group[]): Chapter {
 }
 
 export function glossaryChapter(groups: readonly Group[]): Chapter {
+  const runs = runsOf(groups);
+  const links = linkMetrics(runs).filter(({ measure }) => runs.some((run) => measure(run) !== null));
   const terms = [
-    ...Object.values(METRICS).map(({ label, meaning }) => [label, meaning]),
+    ...[...Object.values(METRICS), ...links].map(({ label, meaning }) => [label, meaning]),
     ['Peak messages and bytes', `${PEAK_MEANING}, sent and received`],
   ];
-  const runs = runsOf(groups);
   return {
     title: 'Terms',
     paragraphs: [

@@ -13,10 +13,10 @@ function shortfallText({ reached, lost, runs }: Cost): string {
 
 function briefText(cost: Cost | null): string {
   if (cost === null) return MISSING;
-  const { bytesPerPeer, messagesPerPeer, rounds, isUpperBound } = cost;
+  const { bytesPerPeer, messagesPerPeer, rounds, seconds, isUpperBound } = cost;
   if (!bytesPerPeer || !messagesPerPeer || !rounds) return shortfallText(cost);
   const parts = [byteSize(bytesPerPeer.mean), roughly(messagesPerPeer.mean), roughly(rounds.mean)];
-  return `${isUpperBound ? '≤ ' : ''}${parts.join(' / ')}`;
+  return `${isUpperBound ? '≤ ' : ''}${parts.join(' / ')}${seconds ? ` (${roughly(seconds.mean)} s)` : ''}`;
 }
 
 /** A row for each group, and a column for each of a few qualities. */
@@ -48,9 +48,14 @@ export function fullCostChapter(groups: readonly Group[]): Chapter {
       return cost ? [{ group, level, cost }] : [];
     }),
   );
-  const spent = (head: string, key: 'bytesPerPeer' | 'messagesPerPeer' | 'rounds', format: Format): Column<Row> => ({
+  const spent = (
+    head: string,
+    key: 'bytesPerPeer' | 'messagesPerPeer' | 'rounds' | 'seconds',
+    format: Format,
+  ): Column<Row> => ({
     head,
-    cell: ({ cost }) => `${cost.isUpperBound ? '≤ ' : ''}${estimateText(cost[key], format, cost.runs)}`,
+    cell: ({ cost }) =>
+      `${cost.isUpperBound && cost[key] ? '≤ ' : ''}${estimateText(cost[key] ?? null, format, cost.runs)}`,
   });
   const atTheEnd = ({ group, level: { metric }, cost }: Row): string =>
     estimateText(finalEstimate(group, metric.measure), metric.format, cost.runs);
@@ -61,6 +66,7 @@ export function fullCostChapter(groups: readonly Group[]): Chapter {
     spent('Bytes a peer', 'bytesPerPeer', byteSize),
     spent('Messages a peer', 'messagesPerPeer', roughly),
     spent('Rounds', 'rounds', roughly),
+    spent('Seconds', 'seconds', roughly),
     { head: 'Quality in the last round', cell: atTheEnd },
   ];
   return {

@@ -1,12 +1,14 @@
 import type { RecordedEvent, Recovery } from '../../run/result.js';
-import { distinct, roughly, threePlaces, whole } from '../format.js';
+import { distinct, MISSING, roughly, threePlaces, whole } from '../format.js';
 import { FIRST_RELEASE, type Group, runsOf } from '../groups.js';
+import { isOnClocks } from '../network.js';
 import type { Chapter } from '../report.js';
 import { type Column, meanColumn, pageOnly, pointColumns, tablesOf } from './columns.js';
 
 const RECOVERED =
   'Recovered means that every peer cut off is back, and that neighbour recall stays at the steady level it had before the event. Without such a level it is not measured.';
 const REPAIRED = 'Repair is how soon those who stayed had that level among themselves.';
+const IN_SECONDS = 'Seconds run to the end of an evaluated round, so they are an upper bound.';
 const RECOVERED_IN_FORMAT_1 = `For ${FIRST_RELEASE}, recovered only means that neighbour recall was within 0.05 of its best so far, which may have been low or still rising: do not quote it.`;
 
 /** One event of an experiment, as it went in each seed. */
@@ -61,18 +63,23 @@ export function eventChapter(groups: readonly Group[]): Chapter {
   const rows = groups.flatMap(rowsOf);
   const mean = (head: string, measure: (event: RecordedEvent) => number | null | undefined, format = roughly) =>
     meanColumn<Row>(head, format, ({ bySeed }) => bySeed.map(measure));
+  const inRounds = (column: Column<Row>): Column<Row>[] =>
+    runsOf(groups).every(isOnClocks) ? pageOnly(column) : [column];
   const columns: Column<Row>[] = [
     ...pointColumns<Row>(
       groups,
       ({ bySeed }) => bySeed.length,
       { head: 'Event', isKey: true, isText: true, cell: ({ bySeed }) => eventName(bySeed[0]) },
       { head: 'Round', isKey: true, cell: ({ bySeed }) => whole(bySeed[0].round) },
+      { head: 'Second', isKey: true, cell: ({ bySeed }) => `${bySeed[0].second ?? MISSING}` },
       { head: 'Peers', isKey: true, cell: peersText },
     ),
     { head: 'Outcome', isText: true, cell: outcomeText },
-    mean('Rounds taken', (event) => recoveryOf(event)?.rounds),
+    mean('Seconds taken', (event) => recoveryOf(event)?.seconds),
+    ...inRounds(mean('Rounds taken', (event) => recoveryOf(event)?.rounds)),
     mean('Messages', (event) => recoveryOf(event)?.messages),
-    mean('Rounds to repair', ({ repair }) => repair?.rounds),
+    mean('Seconds to repair', ({ repair }) => repair?.seconds),
+    ...inRounds(mean('Rounds to repair', ({ repair }) => repair?.rounds)),
     ...pageOnly(
       mean('Messages to repair', ({ repair }) => repair?.messages),
       mean('Neighbour recall before', ({ recallBefore }) => recallBefore, threePlaces),
@@ -83,6 +90,7 @@ export function eventChapter(groups: readonly Group[]): Chapter {
   const definitions = [
     formats.some((format) => format > 1) && RECOVERED,
     rows.some(({ bySeed }) => bySeed.some(({ repair }) => repair)) && REPAIRED,
+    runsOf(groups).some(isOnClocks) && IN_SECONDS,
     formats.includes(1) && RECOVERED_IN_FORMAT_1,
   ];
   return { title: 'Events', paragraphs: [definitions.filter(Boolean).join(' ')], tables: tablesOf(rows, columns, []) };

@@ -11,6 +11,7 @@ import {
   populationOf,
   withListLength,
 } from '../metrics.js';
+import { linkMetrics, SEARCH_LATENCY, secondAt } from '../network.js';
 import type { Chapter } from '../report.js';
 
 /** The closing table of one run. A metric that has no meaning for its protocol or its data is left out. */
@@ -39,7 +40,6 @@ export function runChapters(run: Result): Chapter[] {
     format: fourPlaces,
     meaning: `yardstick: ${experiment.predictor.name}, if a peer held every profile`,
   };
-  const timeouts = rounds.reduce((sum, each) => sum + each.timeouts, 0);
   const { precisionAtN, recallAtN, catalogueCoverage, listPopularity, rankedPeers, rmse, coverage } = METRICS;
   const { recall, thresholdRecall, reach, probed, profilesHeld, messages, bytes } = METRICS;
   const rows = [
@@ -51,12 +51,16 @@ export function runChapters(run: Result): Chapter[] {
       byteSize(peakOf(run, 'peakBytes') ?? 0),
       `${PEAK_MEANING}; ${counted(peakOf(run, 'peakMessages') ?? 0, 'message')}`,
     ],
-    ...(timeouts > 0 ? [['Timeouts', whole(timeouts), 'replies that never came']] : []),
+    ...[...SEARCH_LATENCY, ...linkMetrics([run])].flatMap(({ label, measure, format, meaning }) => {
+      const value = measure(run);
+      return value === null ? [] : [[label, format(value), meaning]];
+    }),
   ];
+  const second = secondAt(run, round.round);
   const sampling = `Quality is measured on a sample of ${counted(round.evaluatedPeers ?? 0, 'peer')}; ± is its 95% sampling error.`;
   return [
     {
-      title: `After round ${round.round}, with ${whole(round.online)} of ${whole(populationOf(run))} peers online`,
+      title: `After round ${round.round}${second === null ? '' : ` (${second} s)`}, with ${whole(round.online)} of ${whole(populationOf(run))} peers online`,
       paragraphs: [...margins.values()].some((margin) => margin !== null) ? [sampling] : [],
       tables: [{ head: ['Measure', 'Value', 'Meaning'], rows, numeric: [1] }],
     },
