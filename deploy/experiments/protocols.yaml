@@ -1,12 +1,18 @@
 # yaml-language-server: $schema=../experiment.schema.json
-# Every built-in protocol with its defaults, on the same data and overlay.
+# Every built-in protocol with its defaults, on the same data and overlay. Compare them by the cost of reaching each
+# quality, which is exact because every round is evaluated.
 name: protocols
 rounds: 40
+evaluateEvery: 1
 sweep:
   seeds: 3
   variants:
     flood: { protocol.name: flood }
     topk: { protocol.name: topk }
+    # In a calm network a static search finds the same peers every time, so only a higher TTL finds more.
+    topk once at TTL 3: { protocol: { name: topk, ttl: 3 }, rounds: 1 }
+    topk once at TTL 4: { protocol: { name: topk, ttl: 4 }, rounds: 1 }
+    topk once at TTL 5: { protocol: { name: topk, ttl: 5 }, rounds: 1 }
     community: { protocol.name: community }
     random: { protocol.name: random }
     vicinity: { protocol.name: vicinity }
