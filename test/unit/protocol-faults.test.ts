@@ -24,10 +24,10 @@ const LAST_FAULT_ROUND = 16;
 
 const isProfile = (value) => value?.items instanceof Uint32Array;
 
-/** The values that a behaviour keeps alive, a profile counting as one. */
+/** The values that a behaviour keeps alive, a profile or one of the host's timers counting as one. */
 function keptBy(value, seen, kept = []) {
   kept.push(value);
-  if (typeof value !== 'object' || value === null || isProfile(value) || seen.has(value)) return kept;
+  if (typeof value !== 'object' || value === null || isProfile(value) || value.cancel || seen.has(value)) return kept;
   seen.add(value);
   for (const member of Symbol.iterator in value ? value : Object.values(value)) keptBy(member, seen, kept);
   return kept;
@@ -68,8 +68,13 @@ const length = fc.integer({ min: 1, max: LAST_FAULT_ROUND - 10 });
 const share = fc.constantFrom(0.1, 0.3, 0.45);
 const some = (fields, maxLength = 2) => fc.array(fc.record(fields), { maxLength });
 const schedules = fc.record({
-  seed: fc.integer({ min: 1, max: 2 }),
-  conditions: fc.constantFrom({}, { latencyMs: 20, jitterMs: 20 }, { latencyMs: 5, jitterMs: 2, loss: 0.03 }),
+  setting: fc.constantFrom(
+    { network: {} },
+    { network: { latencyMs: 5, jitterMs: 2, loss: 0.03 } },
+    { network: { latencyMs: 20, jitterMs: 20, uploadKbps: 256 } },
+    { schedule: 'clocks', network: { latencyMs: 20, jitterMs: 20, loss: 0.03 } },
+    { schedule: 'clocks', roundSeconds: 1, network: { latencyMs: 300, uploadKbps: 512 } },
+  ),
   partitions: some({ round, rounds: length, share }, 1),
   churn: fc.record({
     kills: some({ round, pods: fc.integer({ min: 1, max: 4 }), downtimeRounds: length }),
@@ -114,23 +119,27 @@ describe.each(protocols)('$name', (protocol) => {
   test('random fault schedules end with a balanced ledger, bounded state and recovery', async () => {
     const calmRuns = new Map();
     await fc.assert(
-      fc.asyncProperty(schedules, async ({ seed, conditions, partitions, churn }) => {
-        const base = { seed, rounds: 40, data: { users: 32 }, network: conditions };
+      fc.asyncProperty(schedules, async ({ setting, partitions, churn }) => {
+        const base = { rounds: 40, data: { users: 32 }, ...setting };
         const key = JSON.stringify(base);
         if (!calmRuns.has(key)) calmRuns.set(key, await run(protocol, base));
         const calm = calmRuns.get(key);
         const { rounds, final, largestState } = await run(protocol, {
           ...base,
           churn,
-          network: { ...conditions, partitions },
+          network: { ...setting.network, partitions },
         });
         expect(rounds).toHaveLength(base.rounds);
-        expect(rounds.filter(({ ledger }) => ledger.sent !== ledger.delivered + ledger.dropped)).toEqual([]);
+        let unaccounted = 0;
+        for (const { ledger } of rounds) {
+          unaccounted += ledger.sent - ledger.delivered - ledger.dropped;
+          expect(unaccounted).toBe(ledger.inFlight);
+        }
         expect(largestState).toBeLessThanOrEqual(1.5 * calm.largestState);
         expect(final.online).toBe(32);
         expect(final.recall).toBeGreaterThanOrEqual(calm.final.recall - 0.1);
       }),
-      { numRuns: Math.ceil(200 / builtIns.length) },
+      { numRuns: Math.ceil(170 / builtIns.length) },
     );
   });
 

@@ -11,6 +11,7 @@ export interface ConsultingSettings {
   readonly consults: number;
   readonly randomEvery: number;
   readonly consultsServed: number;
+  readonly quietRounds: number;
 }
 
 export const consultingSettings: SettingsOf<ConsultingSettings> = {
@@ -34,6 +35,13 @@ export const consultingSettings: SettingsOf<ConsultingSettings> = {
     max: 1000,
     integer: true,
     description: 'How many peers a popular one advises in a round, on average; never over four times as many',
+  },
+  quietRounds: {
+    default: 0,
+    min: 0,
+    max: 1000,
+    integer: true,
+    description: 'A peer seeks spare profiles once its best k have stood this long; more finds those k on fewer bytes',
   },
 };
 
@@ -60,6 +68,10 @@ export abstract class ConsultingPeer<Settings extends ConsultingSettings, Sent e
   private readonly atOnce: number;
   private asked: number[] = [];
   private settled = false;
+  /** Whether this round's advice is still coming in. */
+  private consulting = false;
+  /** For how many rounds in a row it has held the best k that it knew of. */
+  private roundsSettled = 0;
 
   constructor(
     protected readonly peer: Peer<Sent | Consult>,
@@ -77,11 +89,16 @@ export abstract class ConsultingPeer<Settings extends ConsultingSettings, Sent e
 
   act(): void {
     const { peer } = this;
+    // On clocks, slow advisers must neither hold up the fetching nor be asked ever more.
+    if (this.consulting) this.conclude();
+    if (this.replies.awaited > this.settings.consults) return;
     const survey = this.survey();
+    this.consulting = true;
     this.adviceAge = peer.round;
     this.asked = [];
     this.settled = survey.settled;
     this.consult(survey, (peer.round + peer.id) % this.settings.randomEvery === 0 ? peer.randomPeers(1) : []);
+    if (this.asked.length === 0) this.consulting = false;
   }
 
   endRound(): void {
@@ -110,7 +127,7 @@ export abstract class ConsultingPeer<Settings extends ConsultingSettings, Sent e
   }
 
   protected survey(): Survey {
-    return this.shortlist.survey();
+    return this.shortlist.survey(this.roundsSettled < this.settings.quietRounds);
   }
 
   /** Whether it will advise this asker, whose profile it then considers for its own store. */
@@ -122,7 +139,7 @@ export abstract class ConsultingPeer<Settings extends ConsultingSettings, Sent e
   }
 
   protected takeAdvice(from: number, age: number, ids: readonly number[], scores: readonly number[]): void {
-    if (!this.replies.arrived(from)) return;
+    if (this.replies.arrived(from) === 'unasked') return;
     this.peer.countAnswer();
     this.adviceAge = Math.max(this.adviceAge, age);
     this.shortlist.add(ids, scores);
@@ -136,10 +153,21 @@ export abstract class ConsultingPeer<Settings extends ConsultingSettings, Sent e
     return (this.settled ? 1 : this.settings.consults * this.eagerness) - this.asked.length;
   }
 
+  private get isWaiting(): boolean {
+    return this.asked.some((adviser) => this.replies.awaits(adviser));
+  }
+
   private proceed(): void {
-    if (this.replies.awaited > 0) return;
+    if (!this.consulting || this.isWaiting) return;
     if (this.consultsLeft > 0) this.consult(this.survey(), []);
-    if (this.replies.awaited === 0) this.onceAdvised();
+    if (!this.isWaiting) this.conclude();
+  }
+
+  private conclude(): void {
+    this.consulting = false;
+    if (this.settings.quietRounds > 0)
+      this.roundsSettled = this.shortlist.survey().settled ? this.roundsSettled + 1 : 0;
+    this.onceAdvised();
   }
 
   private consult({ best, floor }: Survey, first: readonly number[]): void {

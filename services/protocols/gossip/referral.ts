@@ -49,7 +49,7 @@ class ReferralPeer extends ConsultingPeer<ReferralSettings, ReferralMessage> imp
   /** Young advisers' leads are mostly outdone by later ones, so the number fetched grows with the advice's age. */
   protected override onceAdvised(): void {
     const allowance = Math.floor((this.eagerness * this.adviceAge) / this.settings.patience);
-    for (const id of this.shortlist.take(allowance)) this.peer.send(id, PROFILE_REQUEST);
+    for (const id of this.shortlist.take(allowance, this.survey().floor)) this.peer.send(id, PROFILE_REQUEST);
   }
 }
 

@@ -49,8 +49,7 @@ export class Shortlist {
   }
 
   /** Takes out the best leads to fetch. */
-  take(count: number): number[] {
-    const { floor } = this.survey();
+  take(count: number, floor: number): number[] {
     this.keep((_, score) => score >= floor);
     this.leads.scores.splice(0, count);
     return this.leads.ids.splice(0, count);

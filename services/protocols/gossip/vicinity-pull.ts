@@ -3,7 +3,6 @@ import { byOwner } from '../parts/fetch.js';
 import type { Behaviour, CommonSettings, Peer } from '../plugin.js';
 import { type Consult, scoreOf } from './adviser.js';
 import { ConsultingPeer, type ConsultingSettings } from './consulting-peer.js';
-import type { Survey } from './shortlist.js';
 
 export type PullMessage =
   Consult | { readonly type: 'Pulled'; readonly entries: readonly Profile[]; readonly age: number };
@@ -14,13 +13,9 @@ export interface PullSettings extends ConsultingSettings {
   readonly patience: number;
 }
 
-/** A peer asks for its spare profiles only when its best k have stood for this many rounds. */
-const QUIET_ROUNDS = 4;
-
 /** Vicinity with each of `referral`'s savings but one: an adviser answers with profiles, not with names. */
 export class PullingPeer extends ConsultingPeer<PullSettings, PullMessage> implements Behaviour<PullMessage> {
   private copies: Profile[] = [];
-  private quietRounds = 0;
 
   constructor(peer: Peer<PullMessage>, settings: PullSettings & CommonSettings) {
     // One adviser at a time, or two would send the same profile.
@@ -49,15 +44,10 @@ export class PullingPeer extends ConsultingPeer<PullSettings, PullMessage> imple
   }
 
   override endRound(): void {
-    this.quietRounds = this.shortlist.survey().settled ? this.quietRounds + 1 : 0;
     this.shortlist.clear();
     for (const profile of this.copies.sort(byOwner)) this.store.addCopy(profile);
     this.copies = [];
     super.endRound();
-  }
-
-  protected override survey(): Survey {
-    return this.shortlist.survey(this.quietRounds < QUIET_ROUNDS);
   }
 
   /** A young adviser's profiles are mostly outdone by later ones, so the number sent grows with its age. */

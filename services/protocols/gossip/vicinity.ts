@@ -41,6 +41,7 @@ export const vicinity: Protocol<VicinitySettings, PullMessage | SwapMessage> = {
       description: 'Published form: how many of those profiles are kept, to gossip from',
     },
     ...consultingSettings,
+    quietRounds: { ...consultingSettings.quietRounds, default: 4 },
     patience: {
       default: 6,
       min: 0.01,

@@ -20,6 +20,7 @@ const RESERVE_URGENCY = 1 / 6;
 /**
  * Finds dead peers by their silence, notices their return, and refreshes profiles that have grown. It pings the peer
  * heard from least recently each round, and several for a while after a change, so a calm network pays almost nothing.
+ * Open pings count against the next round's, so slow links get fewer.
  */
 export class Liveness implements FailureDetector {
   private readonly replies: Replies;
@@ -28,7 +29,8 @@ export class Liveness implements FailureDetector {
   private followed: WatchedIds | undefined;
   private watchlist: Watchlist;
   private planned: readonly number[] = [];
-  private silent: Watched[] = [];
+  /** Peers that answered no attempt, and the rounds in which the first was made and the last ran out. */
+  private silent: { id: number; askedRound: number; missedRound: number }[] = [];
   private grown: Profile[] = [];
   private alertUntilRound = 0;
 
@@ -63,7 +65,7 @@ export class Liveness implements FailureDetector {
   act(): void {
     for (const id of this.planned) {
       const entry = this.entryOf(id);
-      if (entry === undefined) continue;
+      if (entry === undefined || this.replies.awaits(id)) continue;
       entry.pingedRound = this.peer.round;
       this.ping(id, entry, entry.suspected ? 1 : ATTEMPTS);
     }
@@ -86,10 +88,9 @@ export class Liveness implements FailureDetector {
 
   /** Applies what the round showed. */
   endRound(): void {
-    if (this.silent.length + this.grown.length > 0) {
-      for (const entry of this.silent) entry.suspected = true;
+    if (this.silent.length > 0) this.judgeSilent();
+    if (this.grown.length > 0) {
       for (const profile of this.grown.sort(byOwner)) this.watchlist.add?.(profile);
-      this.silent = [];
       this.grown = [];
       this.alert();
     }
@@ -105,7 +106,8 @@ export class Liveness implements FailureDetector {
     }
     const { round } = this.peer;
     const { entries, owners, k } = this.watchlist;
-    const overdue = new BestFirst(this.alerted ? ALERT_FACTOR * this.pings : this.pings);
+    const allowed = (this.alerted ? ALERT_FACTOR : 1) * this.pings;
+    const overdue = new BestFirst(Math.max(0, allowed - this.replies.awaited));
     for (let place = 0, ahead = 0; place < entries.length; place++) {
       const { heardRound, pingedRound, suspected } = entries[place];
       const urgency = ahead < k ? 1 : RESERVE_URGENCY;
@@ -113,6 +115,19 @@ export class Liveness implements FailureDetector {
       if (!suspected) ahead++;
     }
     this.planned = overdue.ids.map((place) => owners[place]);
+  }
+
+  private judgeSilent(): void {
+    const { round } = this.peer;
+    const { graceRounds } = this.replies;
+    this.silent = this.silent.filter(({ id, askedRound, missedRound }) => {
+      const entry = this.entryOf(id);
+      if (entry === undefined || entry.suspected || entry.heardRound >= askedRound) return false;
+      if (round < missedRound + graceRounds) return true;
+      entry.suspected = true;
+      this.alert();
+      return false;
+    });
   }
 
   private entryOf(id: number): Watched | undefined {
@@ -125,7 +140,7 @@ export class Liveness implements FailureDetector {
     peer.send(id, { type: 'Ping', ratings: entry.profile?.items.length ?? 0, ownRatings: peer.profile.items.length });
     this.replies.expect(id, () => {
       if (attemptsLeft > 1) this.ping(id, entry, attemptsLeft - 1);
-      else if (!entry.suspected) this.silent.push(entry);
+      else if (!entry.suspected) this.silent.push({ id, askedRound: entry.pingedRound, missedRound: peer.round });
     });
   }
 }

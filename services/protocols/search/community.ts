@@ -47,6 +47,7 @@ class CommunityPeer extends SearchingPeer implements Behaviour<CommunityMessage>
     switch (message.type) {
       case 'Query':
       case 'Best':
+      case 'LateBest':
       case 'Fetch':
       case 'Winner':
         this.search.receive(from, message);

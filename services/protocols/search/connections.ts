@@ -1,5 +1,6 @@
 import { mix } from '../../foundation/random.js';
 import { BestFirst } from '../../recommender/best-first.js';
+import type { Watched } from '../layers/watchlist.js';
 import { Replies } from '../parts/replies.js';
 import type { Peer, SettingsOf } from '../plugin.js';
 import type { Query } from './query.js';
@@ -33,12 +34,13 @@ const SPARE_SLOTS = 8;
 /** A peer notes the askers of passing queries only while it knows of `few` hosts, which spares a calm run the work. */
 const HOSTS = { cached: 30, few: 12, overheard: 16, told: 4 };
 const ROUNDS_BETWEEN_REDIALS = 4;
+const SEARCHES_BEFORE_EVICTION = 3;
 
 /**
  * A peer's two-way links, kept up as in Gnutella and with no regard to taste. A live link sends a query of its own every
  * round, so a calm overlay sends nothing more. A silent link is asked to connect again, which also mends one that only
- * this end knows of. If it refuses or stays silent, a cached host takes its place. Links change only at the round's end,
- * so no search depends on who acted first.
+ * this end knows of. If it refuses, or no message at all comes from it, a cached host takes its place. So a link that is
+ * only congested stays. Links change only at the round's end, so no search depends on who acted first.
  */
 export class Connections {
   links: readonly number[];
@@ -52,10 +54,12 @@ export class Connections {
   private standIns: number[];
   /** First contacts that fell silent. They are dialled again, or a healed partition would leave two overlays. */
   private lost: number[] = [];
+  /** Links that sent no query of their own in the last round, and those of them that have sent nothing since. */
   private silent: readonly number[];
+  private mute: readonly number[];
   private closing: readonly number[] = [];
   private news = new News();
-  /** For each peer dialled in this round, what to do if it refuses. */
+  /** For each peer being dialled, what to do if it refuses. */
   private readonly dialled = new Map<number, () => void>();
 
   constructor(
@@ -68,6 +72,7 @@ export class Connections {
     this.links = isFounder ? links : contacts.slice(0, this.wanted);
     this.hosts = contacts.slice(this.wanted);
     this.silent = isFounder ? [] : this.links;
+    this.mute = this.silent;
     this.standIns = [...this.silent];
     this.secondHopTtl = settings.ttl - 1;
     this.replies = new Replies(peer);
@@ -77,11 +82,14 @@ export class Connections {
     const { peer } = this;
     let surplus = this.links.length - this.closing.length - this.wanted;
     for (const id of this.closing) peer.send(id, DISCONNECT);
+    // On clocks, the last round's dialling may not be over.
+    if (this.replies.awaited > 0) return;
     for (const id of this.silent) {
-      this.dial(id, ATTEMPTS, () => {
+      const replace = (): void => {
         this.news.failed.push(id);
         if (--surplus < 0) this.fillSlot(ATTEMPTS);
-      });
+      };
+      this.dial(id, ATTEMPTS, replace, () => this.mute.includes(id) && replace());
     }
     const redials = (peer.round + peer.id) % ROUNDS_BETWEEN_REDIALS === 0;
     if (redials && this.lost.length > 0) {
@@ -90,6 +98,16 @@ export class Connections {
     }
     for (let slot = surplus; slot < 0; slot++) this.fillSlot(ATTEMPTS);
     if (surplus < 0 && this.hosts.length === 0) this.askForHosts();
+  }
+
+  /** A neighbour that a few searches in a row have missed is taken for gone; on slow links, it takes more. */
+  isGone({ heardRound }: Watched): boolean {
+    return heardRound <= this.peer.round - SEARCHES_BEFORE_EVICTION - this.replies.graceRounds;
+  }
+
+  /** Call for every message. */
+  heardFrom(id: number): void {
+    if (this.mute.length > 0 && this.mute.includes(id)) this.mute = this.mute.filter((other) => other !== id);
   }
 
   /** Learns from a query that a link is alive, or of a peer just beyond it. */
@@ -102,10 +120,7 @@ export class Connections {
   receive(from: number, message: ConnectionMessage): void {
     const { news } = this;
     if (message.type === 'ConnectReply') {
-      if (!this.replies.arrived(from)) return;
-      news.told.push(...message.hosts);
-      if (message.accepted) news.opened.push(from);
-      else this.dialled.get(from)?.();
+      this.takeReply(from, message.accepted, message.hosts);
     } else if (message.type === 'Connect') {
       const accepted = this.accepts(from);
       if (accepted) news.opened.push(from);
@@ -122,8 +137,10 @@ export class Connections {
     this.closing = surplus > 0 ? this.standIns.slice(-surplus) : [];
     this.silent = this.links.filter((id) => !alive.has(id) && !opened.includes(id) && !this.closing.includes(id));
     this.cacheHosts();
-    this.dialled.clear();
     this.news = new News();
+    if (this.replies.awaited > 0) return;
+    this.mute = this.silent;
+    this.dialled.clear();
   }
 
   /** Guests come between rounds, so all the news is of them. */
@@ -137,6 +154,21 @@ export class Connections {
     if (!overheard.ids.includes(id)) overheard.offer(id, mix(mix(this.peer.id, this.peer.round), id) >>> 2);
   }
 
+  private takeReply(from: number, accepted: boolean, hosts: readonly number[]): void {
+    const { news } = this;
+    const timing = this.replies.arrived(from);
+    if (timing === 'unasked') return;
+    news.told.push(...hosts);
+    if (accepted) {
+      news.opened.push(from);
+      (timing === 'late' ? news.acceptedLate : news.acceptedInTime).push(from);
+    } else if (timing === 'in time') {
+      this.dialled.get(from)?.();
+    } else {
+      news.failed.push(from);
+    }
+  }
+
   private accepts(id: number): boolean {
     if (this.links.includes(id)) return !this.closing.includes(id);
     return this.links.length < this.wanted + SPARE_SLOTS || this.peer.links.includes(id);
@@ -148,10 +180,10 @@ export class Connections {
     return [...known.slice(start), ...known.slice(0, start)].slice(0, HOSTS.told);
   }
 
-  private dial(id: number, attempts: number, onFailure: () => void): void {
-    this.dialled.set(id, onFailure);
+  private dial(id: number, attempts: number, onRefusal: () => void, onSilence = onRefusal): void {
+    this.dialled.set(id, onRefusal);
     this.peer.send(id, CONNECT);
-    this.replies.expect(id, () => (attempts > 1 ? this.dial(id, attempts - 1, onFailure) : onFailure()));
+    this.replies.expect(id, () => (attempts > 1 ? this.dial(id, attempts - 1, onRefusal, onSilence) : onSilence()));
   }
 
   private fillSlot(attempts: number): void {
@@ -166,28 +198,28 @@ export class Connections {
     if (known.length > 0) this.dial(known[peer.round % known.length], 1, () => {});
   }
 
-  /** Opens and closes links as the round showed, and returns how many earlier ones came back. */
+  /** Opens and closes links as the round showed, and returns how many came that it had given up on. */
   private relink(): number {
     const { peer, links, lost, closing } = this;
-    const { opened, failed, closed } = this.news;
+    const { opened, failed, closed, acceptedInTime, acceptedLate } = this.news;
     if (opened.length + failed.length + closed.length + closing.length === 0) return 0;
-    const dead = failed.filter((id) => !opened.includes(id)).sort(ascending);
+    const dead = links.filter((id) => failed.includes(id) && !opened.includes(id));
     const gone = new Set([...dead, ...closed, ...closing]);
     const added = [...new Set(opened)].filter((id) => !links.includes(id) && !gone.has(id)).sort(ascending);
     const returned = added.filter((id) => lost.includes(id) || peer.links.includes(id));
     this.links = [...links.filter((id) => !gone.has(id)), ...added];
     this.standIns = [
       ...this.standIns.filter((id) => !gone.has(id)),
-      ...added.filter((id) => this.dialled.has(id) && !returned.includes(id)),
+      ...added.filter((id) => [...acceptedInTime, ...acceptedLate].includes(id) && !returned.includes(id)),
     ];
     this.lost = [...lost.filter((id) => !added.includes(id)), ...dead.filter((id) => peer.contacts.includes(id))];
-    return returned.length;
+    return added.filter((id) => returned.includes(id) || acceptedLate.includes(id)).length;
   }
 
   /** A host that was dialled is a link now, or not worth another try. */
   private cacheHosts(): void {
     const { overheard, told, opened } = this.news;
-    if (overheard.ids.length + this.dialled.size + opened.length === 0) return;
+    if (overheard.ids.length + this.dialled.size + told.length + opened.length === 0) return;
     const hosts = new Set([...overheard.ids, ...told.sort(ascending), ...this.hosts]);
     for (const id of [this.peer.id, ...this.links, ...this.dialled.keys()]) hosts.delete(id);
     this.hosts = [...hosts].slice(0, HOSTS.cached);
@@ -201,6 +233,9 @@ class News {
   readonly told: number[] = [];
   /** Peers that agreed to a link, whichever end asked. */
   readonly opened: number[] = [];
+  /** Those of them that this end asked. */
+  readonly acceptedInTime: number[] = [];
+  readonly acceptedLate: number[] = [];
   /** Links that refused or stayed silent when asked. */
   readonly failed: number[] = [];
   /** Links that the other end closed. */

@@ -8,7 +8,7 @@ import {
   Connections,
   connectionSettings,
 } from './connections.js';
-import { forwardQuery, newQuery, type Query, SEARCHES_BEFORE_EVICTION, SeenSearches } from './query.js';
+import { forwardQuery, type Query, SeenSearches } from './query.js';
 
 export interface Hit {
   readonly type: 'Hit';
@@ -38,7 +38,7 @@ class FloodPeer implements Behaviour<FloodMessage> {
   }
 
   act(): void {
-    const query = newQuery(this.peer, this.settings.ttl);
+    const query = this.cameFrom.newQuery(this.peer, this.settings.ttl);
     this.hits = [];
     this.cameFrom.add(query.serial, this.peer.id);
     this.connections.act();
@@ -46,6 +46,7 @@ class FloodPeer implements Behaviour<FloodMessage> {
   }
 
   receive(from: number, message: FloodMessage): void {
+    this.connections.heardFrom(from);
     if (message.type === 'Query') {
       this.connections.overhear(from, message);
       if (this.cameFrom.get(message.serial) === undefined) this.visit(from, message);
@@ -57,7 +58,7 @@ class FloodPeer implements Behaviour<FloodMessage> {
   }
 
   endRound(): void {
-    this.store.evict((entry) => entry.heardRound <= this.peer.round - SEARCHES_BEFORE_EVICTION);
+    this.store.evict((entry) => this.connections.isGone(entry));
     this.connections.endRound();
   }
 
@@ -65,8 +66,8 @@ class FloodPeer implements Behaviour<FloodMessage> {
     this.connections.forgetGuest();
   }
 
-  forgetSearches(): void {
-    this.cameFrom.clear();
+  forgetSearches(areAllOver: boolean): void {
+    this.cameFrom.forget(areAllOver);
   }
 
   profileChanged(): void {
@@ -82,7 +83,8 @@ class FloodPeer implements Behaviour<FloodMessage> {
   }
 
   found(): readonly number[] {
-    return this.hits;
+    // On clocks, a peer's hits for two searches can arrive in one round.
+    return [...new Set(this.hits)];
   }
 
   private visit(from: number, query: Query): void {

@@ -8,14 +8,6 @@ export interface Query {
   readonly asker: Profile;
 }
 
-/** On a static overlay, a neighbour that this many searches in a row have missed is taken for gone. */
-export const SEARCHES_BEFORE_EVICTION = 3;
-
-/** A peer searches once a round, so its id and the round's low bits make a serial number that no one else uses. */
-export function newQuery(peer: Pick<Peer, 'id' | 'round' | 'profile'>, ttl: number): Query {
-  return { type: 'Query', serial: peer.id * 8 + (peer.round % 8), ttl, asker: peer.profile };
-}
-
 /** Passes a query on while it has hops left, but never back. Returns how many copies were sent. */
 export function forwardQuery(peer: Peer<Query>, links: readonly number[], from: number, query: Query): number {
   if (query.ttl <= 1) return 0;
@@ -31,14 +23,31 @@ export function forwardQuery(peer: Peer<Query>, links: readonly number[], from: 
 
 const NO_SERIAL = -1;
 
-/** What a peer keeps about each search that came by. There is usually just one, which needs no map. */
+/** Where the serials of overlapping searches start, above all others, and how many of them each peer has. */
+const WIDE_SERIALS = { first: 2 ** 25, perPeer: 1024 };
+
+/** What a peer keeps about each search that came by. In lockstep there is usually just one, which needs no map. */
 export class SeenSearches<State> {
   private firstSerial = NO_SERIAL;
   private first: State | undefined = undefined;
   private others: Map<number, State> | undefined = undefined;
+  /** Those from before the last `forget`, which may still be in flight. */
+  private earlier: Map<number, State> | undefined = undefined;
+  private ownSerial = NO_SERIAL;
+
+  /**
+   * A peer searches once a round, so its id and the round's low bits make a serial that no one else uses. While its
+   * last search is still remembered, here and so elsewhere, it takes more bits.
+   */
+  newQuery({ id, round, profile }: Pick<Peer, 'id' | 'round' | 'profile'>, ttl: number): Query {
+    const { first, perPeer } = WIDE_SERIALS;
+    const overlaps = this.get(this.ownSerial) !== undefined;
+    this.ownSerial = overlaps ? first + id * perPeer + (round % perPeer) : id * 8 + (round % 8);
+    return { type: 'Query', serial: this.ownSerial, ttl, asker: profile };
+  }
 
   get(serial: number): State | undefined {
-    return serial === this.firstSerial ? this.first : this.others?.get(serial);
+    return serial === this.firstSerial ? this.first : (this.others?.get(serial) ?? this.earlier?.get(serial));
   }
 
   add(serial: number, state: State): void {
@@ -51,7 +60,10 @@ export class SeenSearches<State> {
     }
   }
 
-  clear(): void {
+  forget(areAllOver: boolean): void {
+    const { first } = this;
+    this.earlier =
+      areAllOver || first === undefined ? undefined : (this.others ?? new Map()).set(this.firstSerial, first);
     this.firstSerial = NO_SERIAL;
     this.first = undefined;
     this.others = undefined;

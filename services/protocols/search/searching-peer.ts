@@ -12,8 +12,8 @@ export abstract class SearchingPeer {
     this.search = new TreeSearch(peer, this.store, k, links);
   }
 
-  forgetSearches(): void {
-    this.search.forget();
+  forgetSearches(areAllOver: boolean): void {
+    this.search.forget(areAllOver);
   }
 
   profileChanged(): void {

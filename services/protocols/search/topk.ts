@@ -6,7 +6,6 @@ import {
   Connections,
   connectionSettings,
 } from './connections.js';
-import { SEARCHES_BEFORE_EVICTION } from './query.js';
 import { SearchingPeer } from './searching-peer.js';
 import type { SearchMessage } from './tree-search.js';
 
@@ -16,7 +15,7 @@ class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
   private readonly connections: Connections;
 
   constructor(
-    private readonly peer: Peer<TopkMessage>,
+    peer: Peer<TopkMessage>,
     private readonly settings: ConnectionSettings & CommonSettings,
   ) {
     const connections = new Connections(peer, settings);
@@ -30,12 +29,14 @@ class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
   }
 
   receive(from: number, message: TopkMessage): void {
+    this.connections.heardFrom(from);
     switch (message.type) {
       case 'Query':
         this.connections.overhear(from, message);
         this.search.receive(from, message);
         break;
       case 'Best':
+      case 'LateBest':
       case 'Fetch':
       case 'Winner':
         this.search.receive(from, message);
@@ -46,7 +47,7 @@ class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
   }
 
   endRound(): void {
-    this.store.evict((entry) => entry.heardRound <= this.peer.round - SEARCHES_BEFORE_EVICTION);
+    this.store.evict((entry) => this.connections.isGone(entry));
     this.connections.endRound();
     this.search.links = this.connections.links;
   }

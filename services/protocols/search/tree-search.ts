@@ -2,10 +2,10 @@ import { BestFirst } from '../../recommender/best-first.js';
 import type { Profile } from '../../recommender/profile.js';
 import type { ProfileStore } from '../parts/profile-store.js';
 import type { Peer, Timer } from '../plugin.js';
-import { forwardQuery, newQuery, type Query, SeenSearches } from './query.js';
+import { forwardQuery, type Query, SeenSearches } from './query.js';
 
 interface Best {
-  readonly type: 'Best';
+  readonly type: 'Best' | 'LateBest';
   readonly serial: number;
   readonly ids: readonly number[];
   readonly similarities: readonly number[];
@@ -30,6 +30,7 @@ interface TreeNode {
   readonly best: BestFirst;
   /** What each child found, to route the second phase. */
   readonly branches: { readonly child: number; readonly ids: readonly number[] }[];
+  /** 0 once it has reported, in time or not. */
   awaitedChildren: number;
   deadline: Timer | undefined;
 }
@@ -53,10 +54,10 @@ export class TreeSearch {
   /** Searches `ttl` hops along the links, and also asks each of `leads` alone. */
   start(ttl: number, leads: readonly number[] = NONE): void {
     const { peer, links } = this;
-    const query = newQuery(peer, ttl);
+    const query = this.nodes.newQuery(peer, ttl);
     const root = this.join(query.serial, peer.id);
     for (const link of links) peer.send(link, query);
-    const direct = newQuery(peer, 1);
+    const direct: Query = { ...query, ttl: 1 };
     for (const lead of leads) peer.send(lead, direct);
     this.await(root, links.length + leads.length, ttl);
   }
@@ -70,20 +71,20 @@ export class TreeSearch {
       return;
     } else if (typeof node === 'number') {
       if (message.type === 'Fetch') this.sendProfile(node, message.serial);
-    } else if (message.type === 'Best') {
+    } else if (message.type === 'Best' || message.type === 'LateBest') {
       this.merge(node, from, message);
     } else if (message.type === 'Fetch') {
       this.fetch(node, message.ids);
     } else if (node.parent !== this.peer.id) {
       this.peer.send(node.parent, message);
-    } else {
+    } else if (message.type === 'Winner') {
       this.peer.countAnswer();
       this.store.add(message.profile);
     }
   }
 
-  forget(): void {
-    this.nodes.clear();
+  forget(areAllOver: boolean): void {
+    this.nodes.forget(areAllOver);
   }
 
   private join(serial: number, parent: number): TreeNode {
@@ -119,23 +120,31 @@ export class TreeSearch {
     else node.deadline = this.peer.expectReply(hops, () => this.finish(node));
   }
 
-  private merge(node: TreeNode, child: number, { ids, similarities }: Best): void {
-    if (node.awaitedChildren === 0) return;
+  private merge(node: TreeNode, child: number, { type, ids, similarities }: Best): void {
     if (node.parent === this.peer.id) this.peer.countAnswer();
     let taken = 0;
     while (taken < ids.length && node.best.offer(ids[taken], similarities[taken])) taken++;
     if (taken > 0) node.branches.push({ child, ids });
-    if (--node.awaitedChildren > 0) return;
-    node.deadline?.cancel();
-    this.finish(node);
+    if (node.awaitedChildren === 0) {
+      if (type === 'Best') node.deadline?.cancel();
+      if (taken > 0) this.report(node, 'LateBest', ids.slice(0, taken), similarities.slice(0, taken));
+    } else if (type === 'Best' && --node.awaitedChildren === 0) {
+      node.deadline?.cancel();
+      this.finish(node);
+    }
   }
 
   private finish(node: TreeNode): void {
-    const { peer, store } = this;
-    const { ids, scores: similarities } = node.best;
     node.awaitedChildren = 0;
+    // Copies, since a late answer may change the best while the message is on its way.
+    this.report(node, 'Best', node.best.ids.slice(), node.best.scores.slice());
+  }
+
+  /** Passes winners up the tree. The root fetches those that it lacks. */
+  private report(node: TreeNode, type: Best['type'], ids: readonly number[], similarities: readonly number[]): void {
+    const { peer, store } = this;
     if (node.parent !== peer.id) {
-      peer.send(node.parent, { type: 'Best', serial: node.serial, ids, similarities });
+      peer.send(node.parent, { type, serial: node.serial, ids, similarities });
       return;
     }
     const bar = store.weakest();
