@@ -136,7 +136,9 @@ export class Host {
   }
 
   private closeOnClocks(): RoundReport {
-    this.recordSearches(this.network.searches.closeQuiet(this.network.nowMs()));
+    const { searches, ledger } = this.network;
+    // A search whose answers are stuck in queues is not over, and ending it would make slow links look fast.
+    this.recordSearches(searches.closeQuiet(this.network.nowMs(), 2 * ledger.peaks.queueMs));
     this.takeTouched();
     return this.report();
   }

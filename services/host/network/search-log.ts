@@ -8,6 +8,8 @@ interface Search {
   readonly startedMs: number;
   /** Of its last answer; −1 before the first. */
   answeredMs: number;
+  /** The longest that queues could have held up an answer at any time since its start. */
+  queuedMs: number;
 }
 
 /** Times each search from its start to its last answer, also when it outlasts the start of the peer's next. */
@@ -17,7 +19,7 @@ export class SearchLog {
 
   start(peer: HostedPeer, eventSeed: number, nowMs: number): void {
     const earlier = this.open.get(peer)?.slice(1 - DISTINCT_TURNS) ?? [];
-    this.open.set(peer, [...earlier, { eventSeed, startedMs: nowMs, answeredMs: -1 }]);
+    this.open.set(peer, [...earlier, { eventSeed, startedMs: nowMs, answeredMs: -1, queuedMs: 0 }]);
   }
 
   /** An answer that no turn of the peer's own caused counts for its latest search. */
@@ -34,12 +36,13 @@ export class SearchLog {
     return durations;
   }
 
-  /** The same for those whose answers have stopped for longer than the peer would wait for one. */
-  closeQuiet(nowMs: number): number[] {
+  /** The same for those whose answers have stopped for longer than the peer would wait for one, plus `queuedMs`. */
+  closeQuiet(nowMs: number, queuedMs: number): number[] {
     const closed: Search[] = [];
     for (const [peer, searches] of this.open) {
-      const isOver = ({ startedMs, answeredMs }: Search): boolean =>
-        answeredMs < 0 ? nowMs - startedMs > ABANDONED_MS : nowMs - answeredMs > peer.longestWaitMs;
+      for (const search of searches) search.queuedMs = Math.max(search.queuedMs, queuedMs);
+      const isOver = ({ startedMs, answeredMs, queuedMs }: Search): boolean =>
+        answeredMs < 0 ? nowMs - startedMs > ABANDONED_MS : nowMs - answeredMs > peer.longestWaitMs + queuedMs;
       closed.push(...searches.filter(isOver));
       if (peer.online)
         this.open.set(
