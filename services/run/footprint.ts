@@ -24,9 +24,9 @@ interface Appetite {
 
 const KIB = 1024;
 /** Also for a plug-in, of which nothing is known. */
-const USUAL: Appetite = { stateBytes: 17 * KIB, fillRounds: 3.5, trafficBytes: 50 * MIB };
-const BROADCAST: Appetite = { stateBytes: 6 * KIB, fillRounds: 2, trafficBytes: 50 * MIB };
-const GOSSIP: Appetite = { stateBytes: 17 * KIB, fillRounds: 10, trafficBytes: 10 * MIB };
+const USUAL: Appetite = { stateBytes: 17 * KIB, fillRounds: 2.2, trafficBytes: 50 * MIB };
+const BROADCAST: Appetite = { stateBytes: 2 * KIB, fillRounds: 2, trafficBytes: 20 * MIB };
+const GOSSIP: Appetite = { stateBytes: 20 * KIB, fillRounds: 8, trafficBytes: 10 * MIB };
 const APPETITES = new Map([
   ['flood', BROADCAST],
   ['topk', BROADCAST],
@@ -34,11 +34,11 @@ const APPETITES = new Map([
   ['vicinity', GOSSIP],
 ]);
 
-const SIMULATOR = { idle: 190 * MIB, perRating: 30, perPeer: 4 * KIB };
-const SIMULATOR_HEAP = { idle: 25 * MIB, perPeer: 1.2 * KIB, ofState: 0.4 };
+const SIMULATOR = { idle: 190 * MIB, perRating: 30, perPeer: 1.5 * KIB };
+const SIMULATOR_HEAP = { idle: 25 * MIB, perPeer: 1.2 * KIB, ofState: 0.35 };
 const ORCHESTRATOR = { idle: 175 * MIB, busy: 90 * MIB, perRating: 45, perPeer: 1.7 * KIB };
 /** A pod keeps one copy of each profile that any of its peers has seen. */
-const POD = { idle: 150 * MIB, perPeer: 3 * KIB, ofState: 0.7, perProfile: 1.6 * KIB, perTrainingRating: 30 };
+const POD = { idle: 150 * MIB, perPeer: 1.5 * KIB, ofState: 0.65, perProfile: 1.6 * KIB, perTrainingRating: 30 };
 const PROFILES_SEEN_PER_ROUND = 40;
 const BYTES_PER_RATING_READ = 43;
 const BYTES_PER_ROUND_TRIP = 40;

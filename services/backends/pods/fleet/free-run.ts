@@ -63,7 +63,9 @@ export class FreeRun {
     const { epoch, roster } = isNew ? epochs.open() : { epoch: this.epoch, roster: [] };
     const [runMs, unleashedMs] = [this.runMs(), heard ? heard.runMs + this.clock.nowMs() - heard.atMs : 0];
     this.epoch = epoch;
-    const replies = await this.membership.tell((pod) => ({ wind: { epoch, roster, start: startOf(pod), runMs } }));
+    const replies = await this.membership.tell((pod) => ({
+      wind: { epoch, roster, start: startOf(pod), runMs: Math.round(runMs) },
+    }));
     this.hear(
       [...replies.values()].flatMap(({ standing }) => standing ?? []),
       round,
