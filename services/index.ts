@@ -1,8 +1,10 @@
 /** The library. Plug-ins import it too, so what runs an experiment is loaded only when it is first called. */
+import { wrappable } from './host/plugins/extend.js';
 import type { ExperimentSource } from './library/experiment.js';
 import { type RunOptions, snapshot } from './library/options.js';
 import type { RecommendOptions } from './library/recommend.js';
 import type { SweepOptions, SweepResult } from './library/sweep.js';
+import { protocols as builtInProtocols } from './protocols/built-ins.js';
 import type { RecommendationList } from './run/recommendation-list.js';
 import type { Result } from './run/result.js';
 
@@ -10,7 +12,6 @@ export { InputError } from './foundation/input-error.js';
 export type { ExperimentDocument } from './library/experiment.js';
 export type { Changes, ReleaseOptions } from './library/options.js';
 export type { SweepProgress, SweepSummary } from './library/sweep.js';
-export { protocols } from './protocols/built-ins.js';
 export * from './protocols/plugin.js';
 export { predictors, rankers, similarities } from './recommender/built-ins.js';
 export type { Estimate } from './report/estimate.js';
@@ -20,6 +21,8 @@ export type { Fallback, RecommendedItem } from './run/recommendation-list.js';
 export type { BackendName, Ledger, RecordedEvent, Round, Status } from './run/result.js';
 export type { Experiment } from './scenario/schema.js';
 export type { ExperimentSource, RecommendationList, RecommendOptions, Result, RunOptions, SweepOptions, SweepResult };
+
+export const protocols = wrappable(builtInProtocols);
 
 /**
  * Runs one experiment. It resolves with a result however the run ends, so look at its `status`, and rejects with an

@@ -174,9 +174,11 @@ export class Evaluator {
   }
 
   /** How much of the population a peer has seen and uses. */
-  private exposure({ peer, profilesUsed }: Answer): PeerFigures {
+  private exposure({ peer, profilesHeld, profilesUsed }: Answer): PeerFigures {
     const compared = this.probeLog.count(peer);
-    const probed = compared === undefined ? undefined : compared / (this.dataset.train.length - 1);
+    // A plug-in that compares by its own means is not counted, and has not found its neighbours for nothing.
+    const isUnknown = compared === undefined || (compared === 0 && profilesHeld > 0);
+    const probed = isUnknown ? undefined : compared / (this.dataset.train.length - 1);
     return { probed, profilesHeld: profilesUsed / (this.roles.length - 1) };
   }
 

@@ -69,9 +69,7 @@ export class HostedPeer implements Peer {
     this.timeout = new ReplyTimeout(timeoutMs);
     this.layers = role.layers.map((layer) => layer.create(this, role.settings));
     this.behaviour = role.protocol.create(this, role.settings);
-    if (!(this.behaviour?.held ?? this.behaviour?.predict ?? this.behaviour?.rank)) {
-      throw new TypeError(`create() of "${role.protocol.name}" must return an object with held, predict or rank`);
-    }
+    checkMethods(this.behaviour, role.protocol.name);
     this.isDirect = role.takesAll && !this.behaviour.incoming && !this.behaviour.outgoing;
   }
 
@@ -99,8 +97,12 @@ export class HostedPeer implements Peer {
 
   send(to: number, message: Message): void {
     // There is no behaviour while `create` runs, and the host says why that may not send.
-    const sent = this.isDirect || !this.behaviour?.outgoing ? message : this.behaviour.outgoing(to, message);
-    if (sent !== undefined) this.#host.send(this, to, sent);
+    if (this.isDirect || !this.behaviour?.outgoing) {
+      this.#host.send(this, to, message);
+      return;
+    }
+    const sent = this.behaviour.outgoing(to, message);
+    if (sent) this.#host.send(this, to, sent);
   }
 
   expectReply(hops: number, onTimeout: () => void): Timer {
@@ -145,7 +147,7 @@ export class HostedPeer implements Peer {
   private route(from: number, arrived: Message): void {
     const { behaviour } = this;
     const message = behaviour.incoming ? behaviour.incoming(from, arrived) : arrived;
-    if (message === undefined) return;
+    if (!message) return;
     const route = this.#role.routeOf(message.type);
     if (route === TO_PROTOCOL) behaviour.receive(from, message);
     else if (route !== undefined) this.layers[route].receive(from, message);
@@ -176,4 +178,10 @@ export class HostedPeer implements Peer {
     if (layer === undefined) throw new TypeError(`${user} needs a protocol with \`${name}\``);
     return layer;
   }
+}
+
+function checkMethods(behaviour: Partial<Behaviour> | undefined, protocol: string): void {
+  const { act, receive, held, predict, rank } = behaviour ?? {};
+  if (act && receive && (held ?? predict ?? rank)) return;
+  throw new TypeError(`create() of "${protocol}" must return an object with act, receive, and held, predict or rank`);
 }

@@ -71,7 +71,7 @@ export class Residence {
   }
 
   private handOut(profile: Profile): Profile {
-    return this.setup.audit?.isolate(profile) ?? profile;
+    return this.setup.audit?.handOut(profile) ?? profile;
   }
 
   /** A peer that brought its own ratings takes them with it. This host's peers share at most two copies of them. */

@@ -20,13 +20,10 @@ export function setUp(settings: HostSettings, registry: Registry): Setup {
   const protocols = settings.protocols.map(({ name }) => registry.get('protocol', name));
   const catalogue = catalogueOf(protocols);
   const roles = protocols.map((protocol, role) => new Role(protocol, settings.protocols[role], catalogue));
-  const others = (['similarity', 'predictor', 'ranker'] as const).map((kind) =>
-    registry.get(kind, settings[kind].name),
-  );
   const layerRoutes = roles.flatMap(({ routes }) => [...routes]).filter(([, route]) => route !== TO_PROTOCOL);
-  const audit = [...protocols, ...others].every((part) => registry.isBuiltIn(part))
-    ? undefined
-    : new Audit(catalogue, settings, new Set(layerRoutes.map(([type]) => type)));
+  const hasPlugin = protocols.some((it) => !registry.isBuiltIn(it)) || registry.hasPluginRecommender(settings);
+  const layerMessages = new Set(layerRoutes.map(([type]) => type));
+  const audit = hasPlugin ? new Audit(catalogue, settings, layerMessages) : undefined;
   return {
     settings,
     roles,

@@ -75,6 +75,24 @@ describe('a plug-in fails by name when it', () => {
     await expect(run(sharing(passesOn))).rejects.toThrow(/sends the profile of peer/);
   });
 
+  test('holds only the names of peers that it never heard of', async () => {
+    const take = (_, from) => ({ owner: (from + 1) % 40, items: [], ratings: [] });
+    await expect(run(fetcher({ tell: () => ({}), take }))).rejects.toThrow(/holds the profile of peer/);
+  });
+
+  test('scores deep copies of everyone behind a little chatter', async () => {
+    const hooks = (everyone) => ({
+      tell: () => ({ items: [1, 2, 3] }),
+      take: (_, __, peer) => everyone.forEach((other) => void peer.similarity(peer.profile, structuredClone(other))),
+    });
+    await expect(run(sharing(hooks))).rejects.toThrow(/scores the profile of peer/);
+  });
+
+  test('changes a profile in place', async () => {
+    const take = ({ profile }) => void profile.ratings.fill(5);
+    await expect(run(fetcher({ take }))).rejects.toThrow(/changed the profile of peer \d+ in place/);
+  });
+
   test('makes up a profile that the wire would change', async () => {
     const tell = ({ id }) => ({ profile: { owner: id, items: Uint32Array.of(5, 2), ratings: Float64Array.of(1, 2) } });
     await expect(run(fetcher({ tell }))).rejects.toThrow('ascending item ids');
@@ -89,8 +107,19 @@ describe('a plug-in may', () => {
       tell: ({ profile }) => ({ items: profile.items, marks: profile.ratings }),
       take: ({ items, marks }, owner) => ({ owner, items: Uint32Array.from(items), ratings: Float64Array.from(marks) }),
     });
+    const annotating = fetcher({ take: ({ profile }) => ({ ...profile, age: 0 }) });
     expect(final.mae).not.toBe(final.userMeanMae);
-    for (const protocol of [copying, encoding]) expect((await run(protocol)).final.mae).toBe(final.mae);
+    for (const protocol of [copying, encoding, annotating]) expect((await run(protocol)).final.mae).toBe(final.mae);
+  });
+
+  test('score a profile that it made up', async () => {
+    const stereotype = { owner: 0, items: [1, 2], ratings: [1, 5] };
+    const take = (_, __, peer) => void peer.similarity(peer.profile, stereotype);
+    expect((await run(fetcher({ take }))).final.recall).toBe(0);
+  });
+
+  test('compare profiles by its own means, and `probed` is then unknown', async () => {
+    expect((await run(fetcher())).final).toMatchObject({ probed: null, recall: expect.any(Number) });
   });
 
   test('know more with audit: false, and the result says so', async () => {

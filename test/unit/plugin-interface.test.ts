@@ -4,6 +4,7 @@ import deaf from '../../deploy/plugins/deaf.mjs';
 import introductions from '../../deploy/plugins/introductions.mjs';
 import itemMeans from '../../deploy/plugins/item-means.mjs';
 import { Registry } from '../../services/host/plugins/registry.js';
+import { protocols, similarities } from '../../services/index.js';
 import { resolveExperiment } from '../../services/scenario/resolve.js';
 import { assignRoles } from '../../services/scenario/roles.js';
 import { total } from '../support/agreement.js';
@@ -59,7 +60,7 @@ describe('a protocol that answers from its own state', () => {
   });
 
   test.each([
-    [() => ({}), 'must return an object with held, predict or rank'],
+    [() => ({}), 'must return an object with act, receive, and held, predict or rank'],
     [() => ({ predict: (items) => items.map(() => Number.NaN) }), 'predict() returned NaN'],
     [() => ({ predict: () => [] }), 'one rating for each'],
     [({ itemCount }) => ({ rank: () => [itemCount] }), 'which is no item'],
@@ -77,6 +78,14 @@ describe('similarities and rankers as plug-ins', () => {
     const { result, askAll } = await runWith(near, { protocol: { name: 'topk', ttl: 10 } });
     expect((await askAll())[10].neighbours).toEqual([8, 9, 11, 12]);
     expect(result.final.recall).toBe(1);
+  });
+
+  test("a similarity spread from a built-in is the yardsticks' too", async () => {
+    const { pearson } = similarities;
+    const mine = { kind: 'similarity', name: 'mine', settings: pearson.settings };
+    const between = (...pair) => -pearson.between(...pair);
+    const spread = await runWith({ ...pearson, ...mine, between });
+    expect(spread.result.rounds).toEqual((await runWith({ ...mine, between })).result.rounds);
   });
 
   test('a ranker orders the list', async () => {
@@ -145,6 +154,23 @@ describe('an extension', () => {
     expect(final.counters.waves).toBe(40);
     expect(final.ledger.byType).toMatchObject({ Shuffle: { messages: 40 }, ShuffleReply: { messages: 0 } });
     expect(final.recall).toBeGreaterThan(0.5);
+  });
+
+  test.each([undefined, null, false])('drops a message for which it returns %s', async (nothing) => {
+    const dropping = (hook) => ({ kind: 'protocol', name: 'mine', extends: 'referral', create: () => hook });
+    expect((await runWith(dropping({ outgoing: () => nothing }))).result.final.messages).toBe(0);
+    expect((await runWith(dropping({ incoming: () => nothing }))).result.final.recall).toBe(0);
+  });
+
+  test('can be written by spreading a built-in and its behaviour', async () => {
+    const { referral } = protocols;
+    const spread = await runWith({
+      ...referral,
+      name: 'mine',
+      create: (...given) => ({ ...referral.create(...given) }),
+    });
+    const plain = await simulateHere({ rounds: 2, data: { users: 40 }, protocol: { name: 'referral' } });
+    expect(spread.result.rounds).toEqual(plain.result.rounds);
   });
 
   test('of a protocol that does not exist is refused', () => {

@@ -20,6 +20,21 @@ export function schemasOf({ schema = [] }: Pick<Protocol, 'schema'>): string[] {
   return [schema].flat();
 }
 
+/** A built-in's behaviour is an instance of a class, whose methods `{ ...behaviour }` would lose. */
+function methodsOf<Methods extends Partial<Behaviour>>(behaviour: Methods): Methods {
+  const present = METHODS.filter((name) => behaviour[name]);
+  return Object.fromEntries(present.map((name) => [name, behaviour[name]?.bind(behaviour)])) as Methods;
+}
+
+/** The same protocols, with behaviours that a plug-in can take apart. */
+export function wrappable<Protocols extends Record<string, Protocol>>(protocols: Protocols): Protocols {
+  const open = (protocol: Protocol): Protocol => ({
+    ...protocol,
+    create: (peer, settings) => methodsOf(protocol.create(peer, settings)),
+  });
+  return Object.fromEntries(Object.entries(protocols).map(([name, protocol]) => [name, open(protocol)])) as Protocols;
+}
+
 export function extend(base: Protocol, extension: Extension): Protocol {
   return {
     ...base,
@@ -30,9 +45,7 @@ export function extend(base: Protocol, extension: Extension): Protocol {
     check: (settings) => base.check?.(settings) ?? extension.check?.(settings),
     create(peer, settings): Behaviour {
       const inner = base.create(peer, settings);
-      const outer = extension.create?.(peer, settings, inner) ?? {};
-      const methods = METHODS.map((name) => [name, outer[name]?.bind(outer) ?? inner[name]?.bind(inner)]);
-      return Object.fromEntries(methods);
+      return { ...methodsOf(inner), ...methodsOf(extension.create?.(peer, settings, inner) ?? {}) };
     },
   };
 }

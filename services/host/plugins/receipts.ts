@@ -10,7 +10,7 @@ const ANY_VERSION = -1;
  * always known, and one that did not is now and then let pass. A plug-in that cheats does so in every peer.
  */
 export class Receipts {
-  /** The bytes of its protocol's fields other than profiles, in which ratings may have come in some other encoding. */
+  /** The bytes of its protocol's other fields that are not yet accounted for: ratings may come in any encoding. */
   otherBytes = 0;
   private readonly bits: Uint8Array;
 

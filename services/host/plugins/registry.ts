@@ -65,8 +65,7 @@ export class Registry {
       throw new InputError(
         `its default export is no protocol, similarity, predictor or ranker:\n${z.prettifyError(error)}`,
       );
-    const given = candidate as Part | Extension;
-    const plugin = 'extends' in given ? extend(this.get('protocol', given.extends, 'extends'), given) : given;
+    const plugin = this.partOf(candidate as Part | Extension);
     try {
       if (plugin.kind === 'protocol') catalogueOf([plugin]);
     } catch (fault) {
@@ -91,11 +90,24 @@ export class Registry {
     return BUILT_INS.includes(part);
   }
 
+  /** Whether the similarity, the predictor or the ranker is a plug-in. */
+  hasPluginRecommender(settings: Omit<RecommenderSettings, 'scale'>): boolean {
+    return KINDS.some((kind) => kind !== 'protocol' && !this.isBuiltIn(this.get(kind, settings[kind].name)));
+  }
+
   recommender(settings: RecommenderSettings): Recommender {
     const similarity = this.get('similarity', settings.similarity.name);
     const predictor = this.get('predictor', settings.predictor.name);
     const ranker = this.get('ranker', settings.ranker.name);
     return new Recommender({ similarity, predictor, ranker }, settings);
+  }
+
+  private partOf(given: Part | Extension): Part {
+    if ('extends' in given) return extend(this.get('protocol', given.extends, 'extends'), given);
+    if (given.kind !== 'similarity') return given;
+    // One spread from a built-in still has that one's fast path, by which the yardsticks would bypass its `between`.
+    const { kind, name, settings } = given;
+    return { kind, name, settings, between: given.between.bind(given) };
   }
 
   private add(plugin: Part): void {
