@@ -32,6 +32,7 @@ type Section = Record<string, unknown>;
 
 interface Times {
   schedule: 'rounds' | 'clocks';
+  rounds: number;
   roundSeconds: number;
   churn: Section & Record<'kills' | 'exits' | 'crowds', Section[]> & { sessions: Section | null };
   network: { partitions: Section[] };
@@ -53,9 +54,7 @@ export function settleTimes(experiment: Times): void {
   );
   const faults = [...events, ['churn', churn] as const, ['churn.sessions', churn.sessions ?? {}] as const].flatMap(
     ([where, section]) =>
-      [...(isOnClocks ? convert(section, experiment.roundSeconds) : lockstepFaults(section))].map(
-        (fault) => `${where}.${fault}`,
-      ),
+      [...(isOnClocks ? convert(section, experiment) : lockstepFaults(section))].map((fault) => `${where}.${fault}`),
   );
   if (faults.length === 0) {
     for (const [where, { round, rounds }] of events) {
@@ -69,13 +68,18 @@ export function settleTimes(experiment: Times): void {
   if (faults.length > 0) throw new InputError(faults.join('\n'));
 }
 
-function* convert(section: Section, roundSeconds: number): Generator<string> {
+function* convert(section: Section, { rounds, roundSeconds }: Times): Generator<string> {
   for (const [secondsKey, roundsKey] of Object.entries({ ...MOMENTS, ...DURATIONS, ...MEANS })) {
     const seconds = section[secondsKey];
     if (typeof seconds !== 'number') continue;
     // The other keys in rounds have defaults, which cannot be told from a value that was given.
     if (/^rounds?$/.test(roundsKey) && section[roundsKey] !== undefined)
       yield `${secondsKey}: give it or ${roundsKey}, not both`;
+    if (secondsKey === 'second' && seconds >= rounds * roundSeconds)
+      yield `second (${seconds}) comes after the last round, which ends at ${rounds * roundSeconds} s`;
+    if (secondsKey in DURATIONS && seconds === 0) yield `${secondsKey}: it must be above 0`;
+    if (secondsKey in MEANS && seconds < roundSeconds)
+      yield `${secondsKey}: it must be at least roundSeconds (${roundSeconds})`;
     section[roundsKey] = Number((seconds / roundSeconds + (secondsKey in MOMENTS ? 1 : 0)).toFixed(9));
     delete section[secondsKey];
   }

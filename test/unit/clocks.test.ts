@@ -163,6 +163,10 @@ describe('churn in seconds', () => {
     [{ churn: { kills: [{}] } }, 'churn.kills.0.round: it is missing'],
     [{ schedule: 'clocks', churn: { kills: [{ round: 2, second: 5 }] } }, 'give it or round, not both'],
     [{ schedule: 'clocks', churn: { kills: [{ second: 150 }] } }, 'comes after the last round'],
+    [
+      { schedule: 'clocks', churn: { sessions: { meanUpSeconds: 2 } } },
+      'meanUpSeconds: it must be at least roundSeconds (5)',
+    ],
     [{ schedule: 'clocks', network: { partitions: [{ second: 5 }] } }, 'network.partitions.0.rounds: it is missing'],
     [{ network: { uploadKbps: [{ share: 0.5, kbps: 100 }] } }, 'shares that add up to 1'],
   ])('is refused where it cannot be kept (%#)', (document, cause) => {
