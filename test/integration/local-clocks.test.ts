@@ -15,7 +15,7 @@ beforeEach(needsNats);
 
 test.each([
   ['rounds', { rounds: 1 }],
-  ['clocks', { rounds: 8, roundSeconds: 1.5 }],
+  ['clocks', { rounds: 14, roundSeconds: 1 }],
 ])('between real pods, transfers take size over rate plus latency, and add up, in %s', async (schedule, length) => {
   const { rounds } = await onPods(['run', '--plugin', packagePath('test/support/transfers.mjs')], {
     schedule,
@@ -23,7 +23,7 @@ test.each([
     pods: 2,
     data: { users: 2, ratingsPerUser: 5 },
     protocol: { name: 'transfers', parcels: 3, bytes: 10_000 },
-    network: { uploadKbps: 80, downloadKbps: 160, latencyMs: 200, timeoutMs: 2000 },
+    network: { uploadKbps: 80, downloadKbps: 160, latencyMs: 200, timeoutMs: 100 },
   });
   // A second for each parcel on the uplink, half of one for the last on the downlink, and the way there and back.
   const expectedMs = 3 * 1000 + 500 + 2 * 200;
