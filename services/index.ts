@@ -29,13 +29,13 @@ export const protocols = wrappable(builtInProtocols);
  * `InputError` if the run could not start.
  */
 export async function run(experiment: ExperimentSource = {}, options: RunOptions = {}): Promise<Result> {
-  const request = snapshot(experiment, options);
+  const request = snapshot('run', experiment, options);
   return (await import('./library/run.js')).run(...request);
 }
 
 /** Runs every point of an experiment's `sweep` with every seed, or what is left of that in the folder `out`. */
 export async function sweep(experiment: ExperimentSource, options: SweepOptions = {}): Promise<SweepResult> {
-  const request = snapshot(experiment, options);
+  const request = snapshot('sweep', experiment, options);
   return (await import('./library/sweep.js')).sweep(...request);
 }
 
@@ -49,7 +49,8 @@ export function recommend<Options extends RecommendOptions>(
 export async function recommend(
   ...call: [RecommendOptions] | [ExperimentSource, RecommendOptions]
 ): Promise<RecommendationList | readonly RecommendationList[]> {
-  const [experiment, options] = call.length === 2 ? snapshot(...call) : snapshot(undefined, call[0] ?? {});
+  const [experiment, options] =
+    call.length === 2 ? snapshot('recommend', ...call) : snapshot('recommend', undefined, call[0] ?? {});
   const lists = await (await import('./library/recommend.js')).recommend(experiment, options);
   return options.users ? lists : lists[0];
 }

@@ -6,7 +6,7 @@ import { interruption } from './interruption.js';
 import type { ExperimentOptions } from './options.js';
 import { readDraft, runOptions } from './request.js';
 
-export interface RecommendOptions extends ExperimentOptions {
+export interface RecommendFlags extends ExperimentOptions {
   readonly user?: readonly string[];
   readonly ratings?: string;
   readonly scale?: string;
@@ -21,7 +21,7 @@ const FALLBACKS: Record<Fallback, string> = {
   'short-list': 'This peer knows of no more items, so the last ones fall',
 };
 
-export async function recommendCommand(file: string | undefined, options: RecommendOptions): Promise<void> {
+export async function recommendCommand(file: string | undefined, options: RecommendFlags): Promise<void> {
   const { on, user: users, ratings, scale, encoding, top } = options;
   const isChanged = (file ?? options.set ?? options.pods) !== undefined;
   const draft = isChanged ? await readDraft(file ?? defaultExperiment(), options) : undefined;

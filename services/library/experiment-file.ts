@@ -2,11 +2,11 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { MOVIELENS_NAMES } from '../data/files/movielens.js';
+import { isSection, type Section } from '../foundation/dotted-keys.js';
 import { InputError, messageOf } from '../foundation/input-error.js';
 import { packagePath } from '../foundation/package.js';
 import { readTextFile } from '../foundation/text-file.js';
 import { printable } from '../report/format.js';
-import { isSection, type Section } from '../report/settings.js';
 import { experimentSchema } from '../scenario/schema.js';
 import { MAX_DEPTH } from './options.js';
 

@@ -1,11 +1,10 @@
 import type { z } from 'zod';
+import { assign, isSection, type Section } from '../foundation/dotted-keys.js';
 import { InputError } from '../foundation/input-error.js';
 import { KINDS, type Kind, type Registry } from '../host/plugins/registry.js';
-import { isSection, type Section } from '../report/settings.js';
 import type { Backend } from '../run/job.js';
 import { settingsOf } from '../scenario/plugin-settings.js';
 import type { Experiment, experimentSchema } from '../scenario/schema.js';
-import { assign } from '../sweep/dotted-keys.js';
 import type { sweepKeys } from '../sweep/plan.js';
 import { type ExperimentFile, readExperimentFile, settingsIn } from './experiment-file.js';
 import type { Changes } from './options.js';

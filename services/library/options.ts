@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
+import { isSection } from '../foundation/dotted-keys.js';
 import { InputError } from '../foundation/input-error.js';
 import type { Plugin } from '../protocols/plugin.js';
-import { isSection } from '../report/settings.js';
 import type { Job, JobListener } from '../run/job.js';
 import type { BackendName, Round } from '../run/result.js';
 import type { Experiment } from '../scenario/schema.js';
@@ -39,11 +39,25 @@ export interface RunOptions extends JobListener, ReleaseOptions {
 /** Those that mean the same for one run and for a sweep. */
 export type SharedOptions = Omit<RunOptions, 'export'>;
 
-/** A call's arguments as they are now, since a caller may change its document for the next call at once. */
+const SHARED_OPTIONS = 'on plugins set export signal onRound onEntry onNotice onOutput release namespace context';
+const OPTIONS = {
+  run: SHARED_OPTIONS,
+  sweep: `${SHARED_OPTIONS} out jobs pluginVersion onStart onResult`,
+  recommend: `${SHARED_OPTIONS} user users ratings top scale encoding`,
+};
+
+/**
+ * A call's arguments as they are now, since a caller may change its document for the next call at once. A misspelt
+ * option is refused: JavaScript would drop it silently, and the run would be another than the one that was meant.
+ */
 export function snapshot<Source, Options extends Pick<RunOptions, 'set'>>(
+  call: keyof typeof OPTIONS,
   experiment: Source,
   options: Options,
 ): [Source, Options] {
+  const known = OPTIONS[call].split(' ');
+  const [unknown] = Object.entries(options).find(([key, value]) => value !== undefined && !known.includes(key)) ?? [];
+  if (unknown) throw new InputError(`${call}() has no option "${unknown}"; it takes ${known.join(', ')}`);
   return [plainCopy(experiment), { ...options, set: plainCopy(options.set) }];
 }
 

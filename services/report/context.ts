@@ -1,9 +1,9 @@
+import { differingKeys, settingText } from '../foundation/dotted-keys.js';
 import type { Result } from '../run/result.js';
 import { counted, distinct, MISSING, percent, whole } from './format.js';
 import { everyRun, FIRST_RELEASE, type Group, runsOf } from './groups.js';
 import { hasSyntheticDelays, networkSentences } from './network.js';
 import type { Chapter } from './report.js';
-import { differingKeys, settingText } from './settings.js';
 
 const PLACES = { sim: 'in the simulator', local: 'as local processes', cluster: 'on Kubernetes' };
 

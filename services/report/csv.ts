@@ -1,7 +1,7 @@
 import { csvText } from '../foundation/csv.js';
+import { type Section, settingText } from '../foundation/dotted-keys.js';
 import { bounds, type Estimate } from './estimate.js';
 import { everyRun, type Group } from './groups.js';
-import { type Section, settingText } from './settings.js';
 import { measuresOf, type PointSummary, summarise } from './summary.js';
 
 function pointCells({ label, data, syntheticDelays, settings }: PointSummary): Section {

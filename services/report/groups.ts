@@ -1,7 +1,7 @@
+import { differingKeys, flatten, type Section, settingText } from '../foundation/dotted-keys.js';
 import type { Result, Round } from '../run/result.js';
 import { type Estimate, estimate } from './estimate.js';
 import { distinct } from './format.js';
-import { differingKeys, flatten, type Section, settingText } from './settings.js';
 
 /** Runs that differ only in their seed. */
 export interface Group {
@@ -21,7 +21,7 @@ const QUALITIES = ['mae', 'ndcgAtN', 'recall'] as const;
 /** The one release that wrote format 1. */
 export const FIRST_RELEASE = '0.1.0';
 
-export type Measure = (round: Round) => number | null | undefined;
+export type RoundFigure = (round: Round) => number | null | undefined;
 
 /** A second run of a seed starts a group of its own, since counting it would narrow the intervals falsely. */
 export function groupResults(results: readonly Result[]): Group[] {
@@ -110,12 +110,12 @@ export function runsOf(groups: readonly Group[]): Result[] {
   return groups.flatMap(({ runs }) => runs);
 }
 
-export function finalEstimate({ runs }: Group, measure: Measure): Estimate | null {
+export function finalEstimate({ runs }: Group, measure: RoundFigure): Estimate | null {
   return estimate(runs.map(({ final }) => final && measure(final)));
 }
 
 /** For a plot, whose marks cannot each give their own n: the mean over all of the values, or else none. */
-export function wholeEstimate(values: readonly ReturnType<Measure>[]): Estimate | null {
+export function wholeEstimate(values: readonly ReturnType<RoundFigure>[]): Estimate | null {
   const value = estimate(values);
   return value?.count === values.length ? value : null;
 }

@@ -1,7 +1,7 @@
 import { digestOf } from '../foundation/digest.js';
+import { differingKeys } from '../foundation/dotted-keys.js';
 import { counted } from './format.js';
 import type { Group } from './groups.js';
-import { differingKeys } from './settings.js';
 
 /** How a run's notice starts when its sweep knew beforehand that a setting is ignored. */
 export function noEffectOf(key: string): string {

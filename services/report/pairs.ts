@@ -1,6 +1,6 @@
 import { type Estimate, estimate } from './estimate.js';
 import { distinct } from './format.js';
-import type { Group, Measure } from './groups.js';
+import type { Group, RoundFigure } from './groups.js';
 
 /** With more groups than this, each is set against the first alone. */
 const MAX_GROUPS_ALL_PAIRED = 8;
@@ -29,7 +29,7 @@ export function pairsOf(groups: readonly Group[]): Pair[] {
 }
 
 /** The first minus the second, over the seeds that both have. The luck of each seed's split thus cancels out. */
-export function pairedDifference(first: Group, second: Group, measure: Measure): Estimate | null {
+export function pairedDifference(first: Group, second: Group, measure: RoundFigure): Estimate | null {
   const subtrahends = new Map(second.runs.map(({ experiment, final }) => [experiment.seed, final && measure(final)]));
   return estimate(
     first.runs.map(({ experiment, final }) => {

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { isSection } from '../foundation/dotted-keys.js';
 import { InputError } from '../foundation/input-error.js';
 import { readTextFile } from '../foundation/text-file.js';
 import { FORMAT_VERSION, type Result } from '../run/result.js';
 import { upgradeResult } from '../run/upgrade.js';
 import { picturedRun } from './overlay/figures.js';
-import { isSection } from './settings.js';
 
 export const RESULT_FILE = 'result.json';
 export const RUNS_FOLDER = 'runs';

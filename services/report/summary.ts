@@ -1,11 +1,11 @@
+import { differingKeys, type Section } from '../foundation/dotted-keys.js';
 import { type Cost, costOf, levelsOf } from './costs.js';
 import { type Estimate, estimate } from './estimate.js';
 import { distinct } from './format.js';
-import { everyRun, finalEstimate, type Group, type Measure, runsOf } from './groups.js';
+import { everyRun, finalEstimate, type Group, type RoundFigure, runsOf } from './groups.js';
 import { counterNames, counterTotal, countOf, type MetricKey } from './metrics.js';
 import { dropReasonsOf, dropsIn, hasSyntheticDelays, isOnClocks, secondAt } from './network.js';
 import { pairedDifference, pairsOf } from './pairs.js';
-import { differingKeys, type Section } from './settings.js';
 
 type Estimates = Record<string, Estimate | null>;
 
@@ -29,27 +29,27 @@ export interface PointSummary {
 }
 
 /** Every figure of a round, by its name in the files. A counter is null for a group that never counts it. */
-export function measuresOf(groups: readonly Group[]): (group: Group) => [name: string, measure: Measure][] {
+export function measuresOf(groups: readonly Group[]): (group: Group) => [name: string, measure: RoundFigure][] {
   const runs = groups.flatMap(everyRun);
   const keys = distinct(runs.flatMap(({ final }) => Object.keys(final ?? {}))).filter(
     (key): key is MetricKey => key !== 'ledger' && key !== 'counters',
   );
   const counters = counterNames(runs);
-  const drops = dropReasonsOf(runs).map((reason): [string, Measure] => [
+  const drops = dropReasonsOf(runs).map((reason): [string, RoundFigure] => [
     `dropped.${reason}`,
     (round) => dropsIn(round, reason),
   ]);
   return (group) => {
     const own = counterNames(everyRun(group));
-    const onClocks: [string, Measure][] = [
+    const onClocks: [string, RoundFigure][] = [
       ['second', ({ round }) => secondAt(group.runs[0], round)],
       ['inFlight', ({ ledger }) => (isOnClocks(group.runs[0]) ? ledger.inFlight : null)],
     ];
     return [
-      ...keys.map((key): [string, Measure] => [key, (round) => round[key]]),
+      ...keys.map((key): [string, RoundFigure] => [key, (round) => round[key]]),
       ...(runs.some(isOnClocks) ? onClocks : []),
       ...drops,
-      ...counters.map((name): [string, Measure] => [
+      ...counters.map((name): [string, RoundFigure] => [
         `counters.${name}`,
         (round) => (own.includes(name) ? countOf(round, name) : null),
       ]),

@@ -1,8 +1,8 @@
+import { flatten, settingText } from '../foundation/dotted-keys.js';
 import type { Registry } from '../host/plugins/registry.js';
 import { hopsOf, type ProtocolSettings } from '../host/role.js';
 import { auto } from '../recommender/similarity/auto.js';
 import { noEffectOf } from '../report/identical-points.js';
-import { flatten, settingText } from '../report/settings.js';
 import { protocolsOf } from '../scenario/roles.js';
 import { commonProtocolSettings, type Experiment } from '../scenario/schema.js';
 import type { Manifest } from './manifest.js';

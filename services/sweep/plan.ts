@@ -1,11 +1,10 @@
 import { z } from 'zod';
+import { assign, flatten, type Section, settingText } from '../foundation/dotted-keys.js';
 import { InputError } from '../foundation/input-error.js';
 import { range } from '../foundation/range.js';
 import { whole } from '../report/format.js';
-import { flatten, type Section, settingText } from '../report/settings.js';
 import { parseOrRefuse } from '../scenario/refusal.js';
 import { type Experiment, experimentSchema } from '../scenario/schema.js';
-import { assign } from './dotted-keys.js';
 
 export const MAX_RUNS = 2000;
 const SEEDS_ADVICE = 'list the seeds in sweep.seeds, which averages over them';

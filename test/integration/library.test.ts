@@ -126,6 +126,7 @@ describe('run', () => {
     [{ protocol: protocols.topk }, {}, /pass a plug-in in `plugins`/],
     [null, {}, /expected an experiment/],
     [{ data: { source: 'missing.csv' } }, {}, /missing\.csv/],
+    [{}, { backend: 'local' }, /run\(\) has no option "backend"; it takes on, /],
     [{}, { on: 'cloud' }, /choose sim, local, cluster/],
     [{}, { on: 'local', plugins: [flat()] }, /only in the simulator/],
     [{}, { on: 'cluster', plugins: [flat()] }, /only in the simulator/],

@@ -211,6 +211,11 @@ describe("0.1.0's results beside new ones", () => {
     expect(tableOf(reportOf(oldResult(), newer), /changed their meaning/).at(-1).Figures).toMatch(/implicit/);
   });
 
+  test('are told that the default similarity now depends on the data', () => {
+    const tables = tableOf(reportOf(oldResult(), result({ similarity: { name: 'blend' } })), /changed their meaning/);
+    expect(tables.at(-1).Figures).toMatch(/sparse/);
+  });
+
   const calm = withRounds({}, [{ ndcgAtN: null }]);
   const plain = { rounds: calm.rounds, final: calm.final, events: [], data: { ...oldResult().data, synthetic: false } };
   const churned = { rounds: [{ ...calm.final, left: 3 }] };

@@ -1,4 +1,4 @@
-import { finalEstimate, type Group, type Measure } from '../groups.js';
+import { finalEstimate, type Group, type RoundFigure } from '../groups.js';
 
 /** The names of the variants in deploy/experiments/paper.yaml. */
 export const VARIANTS = {
@@ -26,6 +26,6 @@ export function ttlOf({ runs }: Group): number {
 }
 
 /** NaN where nothing was measured, so that no comparison with it holds. */
-export function finalMean(group: Group, measure: Measure): number {
+export function finalMean(group: Group, measure: RoundFigure): number {
   return finalEstimate(group, measure)?.mean ?? Number.NaN;
 }

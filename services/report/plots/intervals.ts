@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { provenance } from '../context.js';
 import { bounds } from '../estimate.js';
-import { type Group, type Measure, wholeEstimate } from '../groups.js';
+import { type Group, type RoundFigure, wholeEstimate } from '../groups.js';
 import type { Axis } from './lines.js';
 import { PALETTE, PLOT_WIDTH } from './svg.js';
 
@@ -9,7 +9,7 @@ export interface IntervalPlot {
   readonly title: string;
   readonly x: Axis;
   /** By label. Each group has a row, with a mark for each of these. */
-  readonly measures: Record<string, Measure>;
+  readonly measures: Record<string, RoundFigure>;
 }
 
 /** The groups' last rounds, as dots with their intervals. Labels stand above the rows, so that long ones fit. */

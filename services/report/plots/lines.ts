@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from 'vega-lite';
 import { bounds, type Estimate } from '../estimate.js';
 import { distinct } from '../format.js';
-import { type Group, type Measure, roundsOf, wholeEstimate } from '../groups.js';
+import { type Group, type RoundFigure, roundsOf, wholeEstimate } from '../groups.js';
 import { PALETTE, PLOT_WIDTH } from './svg.js';
 
 type Layer = Extract<TopLevelSpec, { layer: unknown }>['layer'][number];
@@ -50,7 +50,7 @@ export interface LinePlot {
  * A measure over the rounds in which every run has it, thinned where there are more than can be seen. The line breaks
  * where a run had no peer to measure.
  */
-export function lineOf(group: Group, measure: Measure, across: Measure = ({ round }) => round): Line {
+export function lineOf(group: Group, measure: RoundFigure, across: RoundFigure = ({ round }) => round): Line {
   let stretch = 0;
   const points = roundsOf(group).flatMap((rounds) => {
     const [x, y] = [across, measure].map((each) => wholeEstimate(rounds.map(each)));

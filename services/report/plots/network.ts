@@ -1,7 +1,7 @@
 import type { Result, Round } from '../../run/result.js';
 import { provenance } from '../context.js';
 import { distinct } from '../format.js';
-import { type Group, labelsOf, type Measure, runsOf, wholeEstimate } from '../groups.js';
+import { type Group, labelsOf, type RoundFigure, runsOf, wholeEstimate } from '../groups.js';
 import { METRICS } from '../metrics.js';
 import { dropsIn, hasDelays, SEARCH_LATENCY } from '../network.js';
 import type { Figure } from '../report.js';
@@ -33,7 +33,7 @@ export function networkFigures(groups: readonly Group[]): Figure[] {
           },
         ]
       : [];
-  const each = (measure: Measure): Line[] => groups.map((group) => lineFor(group, measure));
+  const each = (measure: RoundFigure): Line[] => groups.map((group) => lineFor(group, measure));
   const { searchP50Ms, searchP90Ms, searchP99Ms } = METRICS;
   const ms: Axis = { title: 'Milliseconds' };
   const latencies = (): Figure[] =>
@@ -100,7 +100,7 @@ export function rateFigures(groups: readonly Group[]): Figure[] {
     if (![...series.values()].some((points) => distinct(points.map(({ settings }) => settings[key])).length > 1))
       return [];
     const x: Axis = { title: `Each peer's ${link} in kbit/s (log scale)`, log: true, format: ',~r' };
-    const lineOver = (head: Group, measure: (run: Result) => ReturnType<Measure>): Line => ({
+    const lineOver = (head: Group, measure: (run: Result) => ReturnType<RoundFigure>): Line => ({
       label: head.legend,
       points: (series.get(head) ?? []).flatMap(({ runs, settings }) => {
         const y = wholeEstimate(runs.map(measure));

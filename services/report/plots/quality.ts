@@ -1,6 +1,6 @@
 import type { Quality } from '../../evaluation/quality.js';
 import { provenance } from '../context.js';
-import { type Group, type Measure, runsOf } from '../groups.js';
+import { type Group, type RoundFigure, runsOf } from '../groups.js';
 import { LIST_QUALITY, METRICS, type Metric, PREDICTION_ERROR, populationOf, withListLength } from '../metrics.js';
 import type { Figure } from '../report.js';
 import { intervalPlot } from './intervals.js';
@@ -77,7 +77,7 @@ export function finalPlot(title: string, groups: readonly Group[], x: Axis, metr
   return intervalPlot(groups, { title, x, measures });
 }
 
-function againstBytes(group: Group, measure: Measure): Line {
+function againstBytes(group: Group, measure: RoundFigure): Line {
   const peers = populationOf(group.runs[0]);
   // A log scale has no place for nothing sent.
   return lineOf(group, measure, ({ bytes }) => bytes / peers || null);

@@ -1,5 +1,5 @@
 import type { Result } from '../../run/result.js';
-import { type Group, type Measure, runsOf } from '../groups.js';
+import { type Group, type RoundFigure, runsOf } from '../groups.js';
 import { isOnClocks, secondAt } from '../network.js';
 import { eventName } from '../tables/events.js';
 import { type Axis, type Line, type LinePlot, lineOf } from './lines.js';
@@ -11,7 +11,7 @@ const SECOND_AXIS: Axis = { title: 'Seconds since the start', format: '~r' };
 export interface Timeline extends Pick<LinePlot, 'x' | 'moments'> {
   /** For the end of a caption. */
   readonly remark: string;
-  lineFor(group: Group, measure: Measure): Line;
+  lineFor(group: Group, measure: RoundFigure): Line;
 }
 
 /** In seconds if every run was on clocks, and else in rounds. */

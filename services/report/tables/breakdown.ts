@@ -6,44 +6,44 @@ import type { Chapter } from '../report.js';
 import { type Column, meanColumn, pageOnly, pointColumns, tablesOf } from './columns.js';
 
 /** Some of a group's peers, in each seed that has any. */
-export interface Part<Figures extends Quality = Quality> {
+export interface Cohort<Figures extends Quality = Quality> {
   readonly group: Group;
   readonly name: string;
   readonly bySeed: readonly Figures[];
 }
 
-function partsOf<Figures extends Quality>(group: Group, all: Figures[], nameOf: (figures: Figures) => string) {
+function cohortsOf<Figures extends Quality>(group: Group, all: Figures[], nameOf: (figures: Figures) => string) {
   return distinct(all.map(nameOf)).map(
-    (name): Part<Figures> => ({ group, name, bySeed: all.filter((figures) => nameOf(figures) === name) }),
+    (name): Cohort<Figures> => ({ group, name, bySeed: all.filter((figures) => nameOf(figures) === name) }),
   );
 }
 
 /** Fewest ratings first. */
-export function ratingBands(group: Group): Part<Breakdown['byRatings'][number]>[] {
+export function ratingBands(group: Group): Cohort<Breakdown['byRatings'][number]>[] {
   const bands = group.runs.flatMap(({ breakdown }) => breakdown.byRatings).sort((a, b) => a.minRatings - b.minRatings);
-  return partsOf(group, bands, ({ minRatings, maxRatings }) => `${whole(minRatings)}–${whole(maxRatings)}`);
+  return cohortsOf(group, bands, ({ minRatings, maxRatings }) => `${whole(minRatings)}–${whole(maxRatings)}`);
 }
 
-function roles(group: Group): Part[] {
+function roles(group: Group): Cohort[] {
   const all = group.runs.flatMap(({ breakdown }) => breakdown.byRole);
-  return partsOf(group, all, ({ role }) => role);
+  return cohortsOf(group, all, ({ role }) => role);
 }
 
-function breakdownTables(groups: readonly Group[], head: string, parts: readonly Part[]): Chapter['tables'] {
-  const of = ({ label, format, measure }: Metric<Quality>): Column<Part> =>
+function breakdownTables(groups: readonly Group[], head: string, cohorts: readonly Cohort[]): Chapter['tables'] {
+  const of = ({ label, format, measure }: Metric<Quality>): Column<Cohort> =>
     meanColumn(label, format, ({ bySeed }) => bySeed.map(measure));
   const columns = [
-    ...pointColumns<Part>(groups, ({ bySeed }) => bySeed.length, {
+    ...pointColumns<Cohort>(groups, ({ bySeed }) => bySeed.length, {
       head,
       isKey: true,
       isText: true,
       cell: ({ name }) => name,
     }),
-    meanColumn<Part>('Peers', roughly, ({ bySeed }) => bySeed.map(({ evaluatedPeers }) => evaluatedPeers)),
+    meanColumn<Cohort>('Peers', roughly, ({ bySeed }) => bySeed.map(({ evaluatedPeers }) => evaluatedPeers)),
     ...pageOnly(of(METRICS.rankedPeers)),
     ...[...LIST_QUALITY, ...PREDICTION_ERROR, METRICS.recall].map(of),
   ];
-  return tablesOf(parts, columns, runsOf(groups));
+  return tablesOf(cohorts, columns, runsOf(groups));
 }
 
 export function byRatingsChapter(groups: readonly Group[]): Chapter {

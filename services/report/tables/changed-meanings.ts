@@ -13,6 +13,9 @@ interface Change {
 /** From here on, a round trip outlasts today's default timeout. */
 const SLOW_HOP_MS = 500;
 
+/** What `auto` may stand for, beside the old default. */
+const CHOSEN_SIMILARITIES = ['blend', 'overlap'];
+
 const runsOne =
   (...names: string[]) =>
   ({ experiment }: Result): boolean =>
@@ -88,6 +91,14 @@ const CHANGES: readonly Change[] = [
     before: 'which films a user rated hardly followed taste',
     now: 'it does, so the same seed gives other ratings',
     touches: ({ data }) => data?.synthetic ?? false,
+  },
+  {
+    figures: 'All on sparse or implicit data',
+    before: 'the similarity was pearson unless another was named',
+    now: 'it is chosen to fit the data; the old one is similarity.name=pearson',
+    touches: ({ experiment, data }, all) =>
+      experiment.similarity.name === 'pearson' &&
+      all.some((run) => run.data?.name === data?.name && CHOSEN_SIMILARITIES.includes(run.experiment.similarity.name)),
   },
   {
     figures: 'MAE, RMSE and their yardsticks on implicit feedback',
