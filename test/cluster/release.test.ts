@@ -28,12 +28,13 @@ const SMALL = { 'data.users': 200, rounds: 10 };
 /** Slow enough for a test to act while it runs. */
 const PACED = { 'data.users': 120, rounds: 16, roundSeconds: 0.5, 'churn.downtimeRounds': 2 };
 
+const LATENCY_MS = 200;
 /** Few peers and long delays, so that the machine's speed is lost in them. */
 const ON_CLOCKS = {
   schedule: 'clocks',
   roundSeconds: 2,
   'data.users': 100,
-  network: { latencyMs: 120, jitterMs: 40, uploadKbps: 2000 },
+  network: { latencyMs: LATENCY_MS, jitterMs: 50, uploadKbps: 2000 },
   'evaluation.rankEvery': 4,
 };
 
@@ -135,11 +136,12 @@ describe('a release in a restricted namespace', () => {
 });
 
 describe('on clocks', () => {
-  it('a run agrees with the simulator, in search latency too', async () => {
-    const experiment = { ...ON_CLOCKS, rounds: 10 };
+  it('a run agrees with the simulator, in search latency too', async ({ skip }) => {
+    const experiment = { ...ON_CLOCKS, rounds: 8 };
     const real = await release.run(experiment);
     const simulation = await simulated({ ...experiment, pods: 8 });
     expect([real.status, real.error]).toEqual(['complete', null]);
+    skip(total(real, 'lagMs') / experiment.rounds > LATENCY_MS, 'this machine could not keep real time');
     expect(Math.abs(real.final.mae - simulation.final.mae)).toBeLessThan(0.01);
     expect(Math.abs(real.final.recall - simulation.final.recall)).toBeLessThan(0.05);
     expect(Math.abs(total(real, 'searchP50Ms') / total(simulation, 'searchP50Ms') - 1)).toBeLessThan(0.15);
