@@ -34,7 +34,9 @@ export function assembleDataset(
   const train = gather(all, users, TRAIN, numberOf, inTrain, sum(inTrain));
   const test = gather(all, users, TEST, numberOf, inTrain, sum(inTest));
   if (test.items.length === 0) {
-    throw new InputError(`${source.name}: leaves no test rating; some user needs a second item, there or in data.test`);
+    throw new InputError(
+      `${source.name}: leaves no test rating, as no user has a second item; if it is a matrix, write one row a rating, and else see data.columns and data.test`,
+    );
   }
   const itemIds = items.map((item) => all.itemIds[item]);
   return {

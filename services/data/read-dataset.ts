@@ -1,11 +1,10 @@
 import { InputError } from '../foundation/input-error.js';
 import { assembleDataset } from './assemble.js';
-import { chooseUsers } from './choose-users.js';
 import type { Dataset } from './inputs.js';
 import { formatCount, MAX_RATINGS, SLOW_FROM_USERS } from './limits.js';
 import { counted, type Notices } from './notices.js';
 import { type DataSettings, DEFAULT_SYNTHETIC_USERS, type InputSettings } from './settings.js';
-import { markTestRatings } from './split.js';
+import { chooseUsers, markTestRatings } from './split.js';
 import { generateRatings, SYNTHETIC_SCALE } from './synthetic.js';
 import type { RatingSource } from './user-ratings.js';
 

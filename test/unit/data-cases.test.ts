@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { matchGuest } from '../../services/data/guest/match-guest.js';
 import { readGuestRatings } from '../../services/data/guest/read-guest.js';
 import { packagePath } from '../../services/foundation/package.js';
+import { Random } from '../../services/foundation/random.js';
 import { range } from '../../services/foundation/range.js';
 import { fileOf, folderOf, inputsOf, onlineByRound, refusalOf, rowsOf, tableOf } from '../support/data-files.js';
 
@@ -69,13 +70,34 @@ describe('ratings', () => {
   });
 
   test.each([
-    ['userID,placeID,rating', null, /a column named item; data.columns/],
+    ['userID,placeID,rating', null, /a column named item; set data.columns: {item: NAME}/],
     ['user,item,mark', null, /no column named rating, but has "mark"; .* data.columns.* data.feedback/],
     ['user,item,rating', { rating: 'mark' }, /not a header with the columns that data.columns names/],
     ['user,item,rating', ['user', 'rating'], /data.columns must name user, item/],
     ['', ['user', 'item', '-', 'rating'], /has 3 columns, but data.columns lists 4/],
   ])('the header %j with data.columns %j is refused', async (header, columns, cause) => {
     expect(await refusalOf(readText(withValues(Number, [header]), { columns }))).toMatch(cause);
+  });
+
+  test.each([3, 4, 5])('a matrix of stars with %d columns and no header is refused', async (width) => {
+    const random = new Random(width, 'matrix');
+    const text = tableOf(range(30).map(() => range(width).map(() => 1 + random.below(5))));
+    expect(await refusalOf(readText(text))).toContain('looks like a matrix');
+  });
+
+  test("between tabs, a name may begin with a quotation, as Last.fm's do", async () => {
+    const rows = CLEAN.map(([user, item, stars]) => [user, '', `"weird" band ${item}`, stars]);
+    const { dataset } = await readText(tableOf(rows, '\t'), { columns: ['user', '-', 'item', 'rating'] });
+    expect(rowsOf(dataset).sort()).toEqual(rows.map(([user, , item, stars]) => [user, item, stars]).sort());
+  });
+
+  test("a column of titles is used only if they are the items', and not the reviews'", async () => {
+    const titlesOf = async (title) => {
+      const rows = CLEAN.map((row, at) => [...row, title(row[1], at)]);
+      return (await readText(tableOf([['user,item,rating,title'], ...rows]))).dataset.titles;
+    };
+    expect(await titlesOf((item) => `Film ${item}`)).toEqual(clean.itemIds.map((item) => `Film ${item}`));
+    expect(await titlesOf((_, at) => `Review ${at}`)).toEqual(clean.itemIds.map(() => ''));
   });
 
   test('latin1.csv is read in the encoding that is named', async () => {
@@ -198,8 +220,10 @@ describe('gzip and JSON Lines', () => {
     ['a.tar.gz', gzipSync('u.data\0'), /is a .tar.gz archive/],
     ['a.json', lines.slice(0, -9), /line 240: .* is not a whole JSON object/],
     ['a.json', lines.replaceAll('"', "'"), /line 1: .* is not a whole JSON object/],
-    ['a.json', lines.replaceAll('asin', 'thing'), /a column named item; data.columns/],
+    ['a.json', lines.replaceAll('asin', 'thing'), /a column named item; set data.columns: {item: NAME}/],
     ['a.json', `${lines}{"asin":"B1","overall":1}\n`, /line 241: the user is empty/],
+    ['a.json', '[1,2,3]\n[1,3,4]\n', /one object a line/],
+    ['a.json', "{u'user': 1, u'item': 2}\n", /line 1: .* is not a whole JSON object/],
     ['a.json', JSON.stringify([{ user: 1 }], null, 2), /one object a line/],
   ])('a faulty %s is refused (%#)', async (name, content, cause) => {
     expect(await refusalOf(readText(content, {}, name))).toMatch(cause);

@@ -86,6 +86,15 @@ test("a named scale is stretched onto the data's, and holds every rating", async
   expect(await refusalOf(matchOf(text, { scale: '10' }))).toMatch(/--scale: expected/);
 });
 
+test.each([
+  'Heat\nGodfather, The\n',
+  'title\nHeat\n"Godfather, The"\n',
+  '300\n7\n',
+  'Date,Name,Year,Letterboxd URI\n2024-01-01,Heat,1995,https://boxd.it/a\n2024-01-02,The Godfather,1972,https://boxd.it/b\n',
+])('%j has no ratings, so each film gets the highest', async (text) => {
+  expect(Object.fromEntries((await matchOf(text)).ratings)).toEqual({ 0: 5, 6: 5 });
+});
+
 test('with implicit data, every row is one like', async () => {
   const implicit = { ...dataset, feedback: 'implicit', scale: { min: 1, max: 1 } };
   expect([...(await matchOf('Heat,120\nSeven,4\n', {}, implicit)).ratings.values()]).toEqual([1, 1]);
@@ -98,6 +107,10 @@ test.each([
   ['movieId,title,rating\n7,Heat,3\n', /"7" is the id of "Godfather, The \(1972\)", not of "Heat"/],
   ['user,item,rating\n1,7,3\n2,8,3\n', /line 3: is by a second user/],
   ['1,7,3\n1,8,3\n', /the rating may be in column 2 or 3/],
+  ['Heat,1995\nSeven,1995\n', /column 2 holds years/],
+  ['title,year,mark\nHeat,1995,1\n', /no column named rating, but has "mark"/],
+  ['title,mark\nHeat,1\n', /nor a header with a column named rating/],
+  ['title,rating\nGodfather, The,5\nHeat,4\n', /line 2: .* quote a cell/],
   ['Heat,great\nSeven,3\n', /line 1: "Heat, great" is not a row of film, rating/],
 ])('%j is refused by name', async (text, cause) => {
   expect(await refusalOf(profileOf(text))).toMatch(cause);

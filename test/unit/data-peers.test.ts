@@ -30,6 +30,8 @@ describe('edge lists', () => {
     ',source,target\n0,1.0,2.0\n1,2.0,12.0\n2,5.0,1.0\n',
     '0,1,2\n1,2,12\n2,5,1\n',
     '"from" "to"\n"1" 1 2\n"2" 2 12\n"3" 5 1\n',
+    'from,to,,\n1,1,2,,\n2,2,12,,\n3,5,1,,\n',
+    'time,i,j\n20,1,2\n20,2,12\n40,5,1\n',
     '"V1" "V2"\n"1" 1 2\n"2" 2 12\n"3" 5 1\n',
   ])('%j gives pairs of peer ids', async (text) => {
     expect((await withEdges(text)).edges).toEqual([0, 1, 1, 3, 2, 0]);
@@ -43,7 +45,7 @@ describe('edge lists', () => {
 
   test.each([
     ['1 2\n5\n', /line 2: .* 1 of 2 columns/],
-    ['1 2 5 12\n2 5\n', /line [12]: .* columns/],
+    ['1 2 5 12\n2 5\n', /line 1: .* columns, as in an adjacency list/],
     ['1 2\n1 5\n2 5 12\n', /line 3: .* 3 columns/],
     ['1,2,5\n2,5,12\n', /may be data or only number the rows/],
     ['1 1\n', /has no edge/],
@@ -65,6 +67,13 @@ describe('traces', () => {
       { round: 2, peer: 0, up: false },
       { round: 5, peer: 3, up: true },
     ]);
+  });
+
+  test('events that begin with the node, and have no header, need churn.traceColumns', async () => {
+    const trace = fileOf('1,2,0\n2,2,0\n5,3,0\n1,5,1\n2,5,1\n5,12,1\n');
+    expect(await refusalOf(inputsOf({ data, churn: { trace } }))).toMatch(/column 1 or 2; set churn.traceColumns/);
+    const inputs = await inputsOf({ data, churn: { trace, traceColumns: ['user', 'round', 'state'] } });
+    expect(onlineByRound(inputs.trace, 4, 5).map((online) => online.join(''))).toEqual(['0123', '23', '3', '3', '013']);
   });
 
   test('round 0 holds from the start, and events past the end are reported', async () => {
@@ -168,6 +177,8 @@ describe('time in a trace', () => {
 
   test.each([
     'node,start,end\n1,0,200\n2,100,400\n',
+    'peer,first_seen,last_seen\n1,0,200\n2,100,400\n',
+    'node_id,event_type,event_start_time,event_stop_time\n1,1,0,200\n1,0,200,400\n2,0,0,100\n2,1,100,400\n',
     '1\t0\t200\n2\t100\t400\n',
     'host,join_time,duration\n1,0,200\n2,100,300\n',
     'node,start,end\n1,0,100\n1,100,200\n2,100,400\n2,150,160\n',

@@ -1,9 +1,9 @@
 import { truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { ITEM_COLUMN, USER_COLUMN } from '../../services/data/columns.js';
 import * as limits from '../../services/data/limits.js';
 import { readTitles } from '../../services/data/ratings/titles.js';
-import { ITEM_COLUMN, USER_COLUMN } from '../../services/data/table/columns.js';
 import { readTable } from '../../services/data/table/read-table.js';
 import { localFile, readTextFile } from '../../services/foundation/text-file.js';
 import { decodeSubmission, encodeSubmission } from '../../services/orchestrator/submission.js';

@@ -58,7 +58,8 @@ export function matchGuest(dataset: Dataset, rows: readonly GuestRating[]): Gues
   const isImplicit = dataset.feedback === 'implicit';
   const onScale = ({ rating, isRelative }: GuestRating): number =>
     isImplicit ? 1 : isRelative ? min + rating * (max - min) : rating;
-  const how = isImplicit ? ', each as one like' : rows[0].isRelative ? `, rescaled to ${min} to ${max}` : '';
+  const rescaled = rows.every(({ rating }) => rating === 1) ? `, each as ${max}` : `, rescaled to ${min} to ${max}`;
+  const how = isImplicit ? ', each as one like' : rows[0].isRelative ? rescaled : '';
   const notices = [`Used ${byItem.size} of ${counted(rows.length, 'rating')}${how}`];
   if (loose.length > 0) notices.push(`Took ${listed(loose, MAX_FILMS_SHOWN)}`);
   if (leftOut.length > 0) notices.push(['Left out:', ...shown].join('\n  '));

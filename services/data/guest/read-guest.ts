@@ -1,12 +1,13 @@
 import { InputError } from '../../foundation/input-error.js';
 import { isEncoding, localFile } from '../../foundation/text-file.js';
 import type { RatingScale } from '../../recommender/profile.js';
+import { ITEM_COLUMN, RATING_COLUMN, TIME_COLUMN, TITLE_COLUMN, USER_COLUMN } from '../columns.js';
 import { MAX_GUEST_RATINGS, MAX_TITLES_BYTES } from '../limits.js';
 import { counted, listed, Notices } from '../notices.js';
+import { possibleRatingColumns } from '../ratings/feedback.js';
+import { RatingParser } from '../ratings/rating-parser.js';
 import { marksMissingValue, numberIn, parseId, plainId } from '../table/cells.js';
-import { ITEM_COLUMN, RATING_COLUMN, TITLE_COLUMN, USER_COLUMN } from '../table/columns.js';
-import { quoted, type Table, type TableColumn } from '../table/form.js';
-import { RatingParser } from '../table/rating-parser.js';
+import { type Cells, type Layout, quoted, type Table, type TableColumn, type TableForm } from '../table/form.js';
 import type { RowHandler } from '../table/read-table.js';
 import { hasYear } from './film-index.js';
 
@@ -36,20 +37,21 @@ const DETAILS: readonly TableColumn[] = [
   { ...USER_COLUMN, optional: true },
 ];
 
-const GUEST_TABLE: Table = {
-  forms: [
-    {
-      columns: [FILM, { ...RATING_COLUMN, mayBeEmpty: true }, ...DETAILS],
-      unnamedColumns: 2,
-      doubt: (rows) =>
-        rows.some((cells) => RATING_COLUMN.accepts?.(cells[2] ?? ''))
-          ? 'the rating may be in column 2 or 3'
-          : undefined,
-    },
-  ],
-  maxRows: MAX_GUEST_RATINGS,
-  maxBytes: MAX_TITLES_BYTES,
+const RATED: TableForm = {
+  columns: [FILM, { ...RATING_COLUMN, mayBeEmpty: true }, ...DETAILS],
+  unnamedColumns: 2,
+  doubt: (rows) =>
+    rows.every(([, second]) => /^(19|20)\d\d$/.test(second))
+      ? 'column 2 holds years, which are read only under the heading year'
+      : rows.some((cells) => RATING_COLUMN.accepts?.(cells[2] ?? '')) && 'the rating may be in column 2 or 3',
 };
+/** Films with no rating, such as a list of favourites. */
+const LIKED: TableForm = {
+  columns: [FILM, ...DETAILS, TIME_COLUMN],
+  unnamedColumns: 1,
+  accepts: (cells) => cells.length === 1 && !/[,;|\t]["\s]*-?[\d.]+"?([,;|\t]|$)/.test(cells[0]),
+};
+const GUEST_TABLE: Table = { forms: [RATED, LIKED], maxRows: MAX_GUEST_RATINGS, maxBytes: MAX_TITLES_BYTES };
 
 export async function readGuestRatings(
   path: string,
@@ -65,19 +67,28 @@ export async function readGuestRatings(
   const ratings: GuestRating[] = [];
   const unrated: string[] = [];
   let onlyUser: string | undefined;
-  const addRow: RowHandler = ([film, ratingCell, name, year, user], line) => {
+  const add = ([film, name, year, user]: Cells, row: Pick<GuestRating, 'rating' | 'isRelative' | 'line'>): void => {
     onlyUser ??= user;
     if (user !== onlyUser) throw new InputError(`is by a second user, ${quoted(user)}; keep one person's ratings`);
-    if (ratingCell === '' || marksMissingValue(ratingCell)) {
-      unrated.push(quoted(name || film));
-      return;
-    }
-    const row = { ...onScale(parser.parse(ratingCell, line), scale), line };
     const dated = (text: string): string => (year && !hasYear(text) ? `${text} (${plainId(year)})` : text);
     if (name === '') ratings.push({ film: year ? dated(film) : plainId(film), ...row });
     else ratings.push({ film: film === name ? dated(name) : parseId(film, 'film'), title: dated(name), ...row });
   };
-  await readTable(await localFile(path, { name: encoding, setting: '--encoding' }), GUEST_TABLE, () => addRow, notices);
+  const addRated: RowHandler = ([film, rating, ...details], line) => {
+    if (rating === '' || marksMissingValue(rating)) unrated.push(quoted(details[0] || film));
+    else add([film, ...details], { ...onScale(parser.parse(rating, line), scale), line });
+  };
+  // With one column there is no separator, so the reader leaves the quotes on.
+  const addLiked: RowHandler = ([film, ...details], line) =>
+    add([film.replace(/^"(.*)"$/, '$1'), ...details], { rating: 1, isRelative: true, line });
+  const open = (layout: Layout): RowHandler => {
+    if (layout.form === RATED) return addRated;
+    const others = listed(possibleRatingColumns(layout).map(quoted));
+    if (others) throw new InputError(`${path}: has no column named rating, but has ${others}; rename or delete it`);
+    notices.add(path, 'has no ratings, so each film counts as a favourite');
+    return addLiked;
+  };
+  await readTable(await localFile(path, { name: encoding, setting: '--encoding' }), GUEST_TABLE, open, notices);
   parser.refuseDoubtful(path);
   if (ratings.length === 0) throw new InputError(`${path}: has no row with a rating`);
   if (unrated.length > 0)

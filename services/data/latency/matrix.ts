@@ -3,11 +3,9 @@ import { range } from '../../foundation/range.js';
 import { localFile } from '../../foundation/text-file.js';
 import { formatCount, MAX_MATRIX_BYTES, MAX_ROUND_TRIP_MS, MAX_SITES } from '../limits.js';
 import { counted, type Notices } from '../notices.js';
+import { refuseOtherFormat } from '../table/explain.js';
 import { refusalAt } from '../table/form.js';
-import { COMMENT_MARK, TRAILING_COMMENT } from '../table/head.js';
-import { lineBlocks } from '../table/line-blocks.js';
-import { otherFormat } from '../table/other-formats.js';
-import { filledWidth } from '../table/split-rows.js';
+import { COMMENT_MARK, filledWidth, lineBlocks, TRAILING_COMMENT } from '../table/split-rows.js';
 import { cellsOf, figuresOf, type Line, separatorOf } from './figures.js';
 import { findGrid, tooManySites } from './grid.js';
 import { syntheticRoundTrips } from './synthetic.js';
@@ -37,8 +35,7 @@ async function readLines(path: string): Promise<Line[]> {
   const texts: { line: number; text: string }[] = [];
   let line = 0;
   for await (const block of lineBlocks(await localFile(path), MAX_MATRIX_BYTES)) {
-    const format = line === 0 && otherFormat(block);
-    if (format) throw new InputError(`${path}: ${format}`);
+    if (line === 0) refuseOtherFormat(path, block);
     for (const text of block.split('\n')) {
       line++;
       const isRule = /^[\s,;|:"]*$|^[\s|:+=-]*[=-]{3}[\s|:+=-]*$/.test(text);

@@ -1,6 +1,6 @@
 import type { Random } from '../../foundation/random.js';
 import { range } from '../../foundation/range.js';
-import { sortNaturally } from '../ratings/natural-order.js';
+import { sortNaturally } from '../ids.js';
 
 /** By node number: the peer that takes a node's place, or null. The order of the file's rows has no part in it. */
 export function placeCrawl(

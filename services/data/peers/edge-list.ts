@@ -1,14 +1,15 @@
 import { InputError } from '../../foundation/input-error.js';
 import { Random } from '../../foundation/random.js';
 import { localFile } from '../../foundation/text-file.js';
+import { idNames } from '../columns.js';
 import { formatCount, MAX_EDGES, MAX_FILE_BYTES } from '../limits.js';
 import { counted, listed, type Notices } from '../notices.js';
 import type { EdgeListSettings } from '../settings.js';
-import { isNumber, parseId } from '../table/cells.js';
-import { idNames } from '../table/columns.js';
-import { quoted, type Table, type TableForm } from '../table/form.js';
-import { firstCellsDiffer, TRAILING_COMMENT } from '../table/head.js';
-import { nameOf, type RowHandler, readTable } from '../table/read-table.js';
+import { areDistinct, isNumber, parseId } from '../table/cells.js';
+import { type Cells, type Layout, quoted, type Table, type TableForm } from '../table/form.js';
+import { nameOf } from '../table/header.js';
+import { type RowHandler, readTable } from '../table/read-table.js';
+import { TRAILING_COMMENT } from '../table/split-rows.js';
 import { placeCrawl } from './crawl.js';
 import type { Nodes, Signs } from './nodes.js';
 
@@ -19,27 +20,45 @@ function endNames(words: readonly string[], suffixes: readonly string[]): string
 
 const NETWORKX_ATTRIBUTES = /[ \t,;]\{['}].*/;
 
+function doubtOfEdges(rows: readonly Cells[], layout: Layout, nodes: Nodes): string | false {
+  const { separator, header, width } = layout;
+  const uneven = layout.rows.find((row) => row.width > 1 && row.width < width);
+  if (uneven && header.length === 0) {
+    return `its rows have ${uneven.width} and ${width} columns, as in an adjacency list, and one edge a row is needed`;
+  }
+  // pandas and R write neither spaces nor comments. networkx puts a weight after each edge, and SNAP often begins with 0 1.
+  if (separator === ' ') return false;
+  const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d{1,8}$/.test(cell);
+  const mayBeIndexed =
+    areDistinct(rows.map(([first]) => first)) &&
+    rows.some(([, , third]) => third !== rows[0][2]) &&
+    rows.every(([first, , third]) => isNumber(first) && mayBeNode(third));
+  if (mayBeIndexed) return 'the first column may be data or only number the rows';
+  const isLoneZero =
+    layout.rows[0].line === layout.titles.length + 1 && !rows.slice(1).some((cells) => cells.includes('0'));
+  return (
+    `${rows[0]}` === '0,1' && isLoneZero && `"0, 1" may be an edge, or pandas' column numbers, which must be deleted`
+  );
+}
+
 function edgesTable(nodes: Nodes, { columns }: EdgeListSettings): Table {
   const form: TableForm = {
     columns: [
-      { label: 'source', names: endNames(['source', 'from', 'src', 'u', 'a', 'user', 'follower'], ['1', 'a', 'x']) },
+      {
+        label: 'source',
+        names: endNames(['source', 'from', 'src', 'u', 'a', 'i', 'user', 'follower', 'trustor'], ['1', 'a', 'x']),
+      },
       {
         label: 'target',
-        names: endNames(['target', 'to', 'dst', 'dest', 'v', 'b', 'friend', 'followee'], ['2', 'b', 'y']),
+        names: endNames(
+          ['target', 'to', 'dst', 'dest', 'v', 'b', 'j', 'friend', 'followee', 'trustee'],
+          ['2', 'b', 'y'],
+        ),
       },
     ],
     unnamedColumns: 2,
     isKnownNode: (cell) => nodes.isUser(cell),
-    doubt(rows, separator) {
-      const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d{1,8}$/.test(cell);
-      // networkx puts a weight after each edge, and spaces between.
-      const mayBeIndexed =
-        separator !== ' ' &&
-        firstCellsDiffer(rows) &&
-        rows.some(([, , third]) => third !== rows[0][2]) &&
-        rows.every(([first, , third]) => isNumber(first) && mayBeNode(third));
-      return mayBeIndexed ? 'the first column may be data or only number the rows' : undefined;
-    },
+    doubt: (rows, layout) => doubtOfEdges(rows, layout, nodes),
   };
   return {
     forms: [form],

@@ -1,5 +1,5 @@
+import { IdNumbers } from '../ids.js';
 import type { Dataset } from '../inputs.js';
-import { IdNumbers } from '../ratings/id-numbers.js';
 import { plainId } from '../table/cells.js';
 
 /** Crawls drop a few of their numbers. */

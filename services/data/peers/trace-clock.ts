@@ -1,7 +1,7 @@
 /** The one place where a trace's rounds or times become the run's rounds. */
 import { InputError } from '../../foundation/input-error.js';
 import type { TraceSettings } from '../settings.js';
-import { LEAST_UNIX_TIME, timeIn } from '../table/time.js';
+import { LEAST_UNIX_TIME, timeIn } from '../table/cells.js';
 import type { TraceRows } from './trace-rows.js';
 
 /** A file of events with no header is in rounds. Past this many, it may as well be in seconds. */

@@ -1,16 +1,25 @@
 import { InputError } from '../../foundation/input-error.js';
 import { localFile } from '../../foundation/text-file.js';
+import { idNames, TIME_COLUMN, USER_COLUMN } from '../columns.js';
 import { formatCount, MAX_FILE_BYTES, MAX_TRACE_EVENTS } from '../limits.js';
 import type { Notices } from '../notices.js';
-import type { IdNumbers } from '../ratings/id-numbers.js';
 import type { TraceSettings } from '../settings.js';
-import { isNumber, isOneOrThousand, marksMissingValue, numberIn, plainId } from '../table/cells.js';
-import { idNames, plainName, TIME_COLUMN, USER_COLUMN } from '../table/columns.js';
+import {
+  isNumber,
+  isOneOrThousand,
+  LEAST_UNIX_TIME,
+  marksMissingValue,
+  numberIn,
+  parseTime,
+  plainId,
+  timeIn,
+} from '../table/cells.js';
+import type { Layout } from '../table/form.js';
 import { type Cells, quoted, type Table, type TableColumn, type TableForm } from '../table/form.js';
-import type { Layout } from '../table/head.js';
-import { TRAILING_COMMENT } from '../table/head.js';
-import { nameOf, type RowHandler, readTable } from '../table/read-table.js';
-import { LEAST_UNIX_TIME, parseTime, timeIn } from '../table/time.js';
+import { nameOf, plainName } from '../table/header.js';
+import { type RowHandler, readTable } from '../table/read-table.js';
+import { TRAILING_COMMENT } from '../table/split-rows.js';
+import type { Nodes } from './nodes.js';
 
 /** A node goes up or down, at a round or a time as the file gives it. */
 export interface Change {
@@ -40,9 +49,11 @@ const IN_TIME = /stamp|date|sec|minute|hour|day|unix|epoch|[\W_]m?s\b|^ts$/i;
 
 const stateIn = (cell: string): boolean | undefined => IS_UP.get(plainId(cell).toLowerCase());
 
-function momentColumn(label: string, ...words: string[]): TableColumn {
+function momentColumn(label: string, words: string): TableColumn {
   const endings = ['', 'time', 'timestamp', 'at', 'round', 's', 'sec', 'seconds', 'ms', 'ts', 'date'];
-  const names = words.flatMap((word) => endings.flatMap((ending) => [word + ending, `session${word}${ending}`]));
+  const names = words
+    .split(' ')
+    .flatMap((word) => endings.flatMap((ending) => ['', 'session', 'event'].map((stem) => stem + word + ending)));
   return { label, names, accepts: (cell) => timeIn(cell) >= 0 };
 }
 
@@ -50,39 +61,45 @@ const NODE: TableColumn = {
   label: 'user',
   names: [...USER_COLUMN.names, ...idNames('node', 'host', 'client'), 'id', 'ip'],
 };
-const START = momentColumn('start', 'start', 'begin', 'join', 'joined', 'from', 'login', 'arrival', 'up', 'online');
+const START = momentColumn('start', 'start begin join joined from login arrival up online connect connected firstseen');
 const STATE: TableColumn = {
   label: 'state',
-  names: [
-    'state',
-    'status',
-    'up',
-    'isup',
-    'updown',
-    'upordown',
-    'online',
-    'isonline',
-    'event',
-    'eventtype',
-    'action',
-    'type',
-  ],
+  names: 'state status up isup updown upordown online isonline event eventtype action type'.split(' '),
   accepts: (cell) => stateIn(cell) !== undefined,
 };
-const TIME = momentColumn('time', 'time', 't', 'seconds', 'eventtime', ...TIME_COLUMN.names);
+const TIME = momentColumn('time', `time t seconds ${TIME_COLUMN.names.join(' ')}`);
 
-const eventsBy = (moment: TableColumn): TableForm => ({
+/** Beside sessions, it marks the spells in which a node is down, as in the Failure Trace Archive. */
+const SPELL_STATE: TableColumn = { label: 'state', names: ['state', 'eventtype'], optional: true };
+
+/** How often the nodes in a column change state; −1 if one takes a state that it has, which a node cannot. */
+function flipsBy(column: number, rows: readonly Cells[]): number {
+  const states = new Map<string, boolean | undefined>();
+  for (const cells of rows) {
+    if (states.get(cells[column]) === stateIn(cells[2])) return -1;
+    states.set(cells[column], stateIn(cells[2]));
+  }
+  return rows.length - states.size;
+}
+
+/** Whether the first column behaves as nodes do, or the second as times do. */
+function mayBeginWithNode(rows: readonly Cells[], nodes: Nodes): boolean {
+  const isSecondSound = flipsBy(1, rows) >= 0 && rows.every(([, second]) => nodes.isUser(second));
+  const isSecondUnix = rows.every(
+    ([first, second]) => timeIn(second) > LEAST_UNIX_TIME && timeIn(first) < LEAST_UNIX_TIME,
+  );
+  return !isSecondSound && (isSecondUnix || flipsBy(0, rows) >= Math.max(3, rows.length / 3));
+}
+
+const eventsBy = (moment: TableColumn, nodes: Nodes): TableForm => ({
   columns: [moment, NODE, STATE],
   unnamedColumns: 3,
-  doubt: (rows) =>
-    rows.every(([first, second]) => timeIn(second) > LEAST_UNIX_TIME && timeIn(first) < LEAST_UNIX_TIME)
-      ? 'the time may be in column 1 or 2'
-      : undefined,
+  doubt: (rows) => mayBeginWithNode(rows, nodes) && 'the round or time may be in column 1 or 2',
 });
 const sessionsTo = (end: TableColumn): TableForm => ({
-  columns: [NODE, START, { ...end, mayBeEmpty: true }],
+  columns: [NODE, START, { ...end, mayBeEmpty: true }, SPELL_STATE],
   unnamedColumns: 3,
-  doubt: (rows) => (rows.every((cells) => isNumber(cells[3] ?? '')) ? 'the end may be in column 3 or 4' : undefined),
+  doubt: (rows) => rows.every((cells) => isNumber(cells[3] ?? '')) && 'the end may be in column 3 or 4',
 });
 
 /** The AVT format: a node, its number of sessions, and then the start and the end of each. */
@@ -93,18 +110,20 @@ const SESSION_LISTS: TableForm = {
   accepts: (cells) => cells.length === 2 + 2 * numberIn(cells[1]) && cells.slice(2).every(isNumber),
 };
 
-const FORMS = [
+const traceForms = (nodes: Nodes): TableForm[] => [
   SESSION_LISTS,
-  eventsBy({ ...TIME, label: 'round', names: ROUND_NAMES }),
-  eventsBy(TIME),
-  sessionsTo(momentColumn('end', 'end', 'stop', 'leave', 'left', 'to', 'logout', 'departure', 'down', 'offline')),
-  sessionsTo(momentColumn('duration', 'duration', 'length', 'uptime')),
+  eventsBy({ ...TIME, label: 'round', names: ROUND_NAMES }, nodes),
+  eventsBy(TIME, nodes),
+  sessionsTo(
+    momentColumn('end', 'end stop leave left to logout departure down offline disconnect disconnected lastseen'),
+  ),
+  sessionsTo(momentColumn('duration', 'duration length uptime')),
 ];
 
 export async function readTraceRows(
   path: string,
   settings: TraceSettings,
-  nodes: IdNumbers,
+  nodes: Nodes,
   notices: Notices,
 ): Promise<TraceRows> {
   const changes: Change[] = [];
@@ -116,7 +135,10 @@ export async function readTraceRows(
     throw new InputError(`the ${label} ${quoted(cell)} is not a plain number of 0 or more`);
   };
   const addSession = (node: number, start: number, end: number): void => {
-    if (end < start) throw new InputError('has a session that ends before it starts; see churn.traceColumns');
+    if (end < start) {
+      const others = '[user, start, duration] or [user, time, state]';
+      throw new InputError(`has a session that ends before it starts; churn.traceColumns can say ${others} instead`);
+    }
     if (changes.length >= MAX_TRACE_EVENTS)
       throw new InputError(`is beyond the limit of ${formatCount(MAX_TRACE_EVENTS)} events`);
     changes.push({ at: start, node, up: true }, { at: end, node, up: false });
@@ -125,7 +147,7 @@ export async function readTraceRows(
     if (times.length !== 2 * numberIn(count)) {
       throw new InputError(`has ${times.length} times, not a start and an end for each of ${quoted(count)} sessions`);
     }
-    const node = nodes.numberOf(id);
+    const node = nodes.numbers.numberOf(id);
     for (let at = 0; at < times.length; at += 2)
       addSession(node, momentOf(times[at], 'start'), momentOf(times[at + 1], 'end'));
   };
@@ -136,19 +158,21 @@ export async function readTraceRows(
       return ([moment, id, state]) => {
         const up = stateIn(state);
         if (up === undefined) throw new InputError(`the state ${quoted(state)} is none of ${UP_AND_DOWN}`);
-        changes.push({ at: momentOf(moment, first), node: nodes.numberOf(id), up });
+        changes.push({ at: momentOf(moment, first), node: nodes.numbers.numberOf(id), up });
       };
     }
-    return ([id, startCell, endCell]) => {
+    return ([id, startCell, endCell, state]) => {
+      const node = nodes.numbers.numberOf(id);
+      if (stateIn(state) === false) return;
       const start = momentOf(startCell, 'start');
       const end = endCell === '' || marksMissingValue(endCell) ? Infinity : momentOf(endCell, last);
-      addSession(nodes.numberOf(id), start, last === 'duration' ? start + end : end);
+      addSession(node, start, last === 'duration' ? start + end : end);
     };
   };
 
   const file = await localFile(path, { name: settings.traceEncoding, setting: 'churn.traceEncoding' });
   const table: Table = {
-    forms: FORMS,
+    forms: traceForms(nodes),
     given: settings.traceColumns,
     setting: 'churn.traceColumns',
     maxRows: MAX_TRACE_EVENTS,

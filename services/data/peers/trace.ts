@@ -1,10 +1,10 @@
 import { InputError } from '../../foundation/input-error.js';
 import { Random } from '../../foundation/random.js';
 import { range } from '../../foundation/range.js';
+import { sortNaturally } from '../ids.js';
 import type { TraceEvent } from '../inputs.js';
 import { formatCount, MAX_TRACE_EVENTS } from '../limits.js';
 import { counted, listed, type Notices } from '../notices.js';
-import { sortNaturally } from '../ratings/natural-order.js';
 import type { InputSettings } from '../settings.js';
 import { quoted } from '../table/form.js';
 import type { Nodes } from './nodes.js';
@@ -19,7 +19,7 @@ export async function readTrace(
   notices: Notices,
 ): Promise<TraceEvent[]> {
   const say = (text: string): void => notices.add(path, text);
-  const rows = await readTraceRows(path, churn, nodes.numbers, notices);
+  const rows = await readTraceRows(path, churn, nodes, notices);
   const clock = traceClock(path, rows, churn, rounds, schedule === 'clocks');
   const { ids } = nodes.numbers;
   const size = rows.sessions === undefined ? counted(rows.changes.length, 'event') : counted(rows.sessions, 'session');

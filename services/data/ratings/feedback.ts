@@ -4,6 +4,8 @@ import type { Feedback } from '../inputs.js';
 import { listed } from '../notices.js';
 import type { DataSettings } from '../settings.js';
 import { isNumber } from '../table/cells.js';
+import type { Layout } from '../table/form.js';
+import { ignoredColumns } from '../table/header.js';
 import type { Column } from './column.js';
 
 export const COUNT_NAMES = [
@@ -63,12 +65,13 @@ function hasLongTail(sorted: Float64Array): boolean {
   return sorted[0] >= 0 && quantile(rest, 1) > 10 * Math.max(1, quantile(rest, 0.5));
 }
 
-/** Whether a column may say how much a user liked an item: it has numbers, or a few short words such as yes and no. */
-export function mayBeVerdicts(cells: readonly string[]): boolean {
-  const values = [...new Set(cells)].filter(Boolean);
-  return (
-    values.some(isNumber) || (values.length > 1 && values.length <= 20 && values.every(({ length }) => length <= 20))
-  );
+/** The unread columns that may say how much a user liked an item: with numbers, or a few short words such as yes and no. */
+export function possibleRatingColumns(layout: Layout): string[] {
+  return ignoredColumns(layout).filter((name) => {
+    const values = [...new Set(layout.rows.map(({ cells }) => cells[layout.header.indexOf(name)]))].filter(Boolean);
+    const areWords = values.length > 1 && values.length <= 20 && values.every((value) => /^[^:]{1,20}$/.test(value));
+    return areWords || values.some(isNumber);
+  });
 }
 
 /** `name` is the header's plain name for the values, or '' without a header. */

@@ -1,5 +1,5 @@
+import { sortNaturally } from '../ids.js';
 import type { UserRatings } from '../user-ratings.js';
-import { sortNaturally } from './natural-order.js';
 import type { RatingRows } from './rating-rows.js';
 
 /** Above MAX_RATINGS, and small enough that MAX_IDS times it is exact in a double. */

@@ -1,27 +1,26 @@
 import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
+import { IdNumbers } from '../ids.js';
 import type { Feedback } from '../inputs.js';
 import { MAX_RATINGS } from '../limits.js';
 import { counted, listed, type Notices } from '../notices.js';
 import type { DataSettings } from '../settings.js';
-import { numberIn } from '../table/cells.js';
-import { plainName } from '../table/columns.js';
+import { numberIn, parseTime } from '../table/cells.js';
+import type { Layout } from '../table/form.js';
 import { quoted } from '../table/form.js';
-import type { Layout } from '../table/head.js';
-import { RatingParser } from '../table/rating-parser.js';
-import { ignoredColumns, nameOf, type RowHandler, readTable } from '../table/read-table.js';
-import { parseTime } from '../table/time.js';
+import { nameOf, plainName } from '../table/header.js';
+import { type RowHandler, readTable } from '../table/read-table.js';
 import { Column } from './column.js';
 import {
   decideFeedback,
   lowestValueHint,
-  mayBeVerdicts,
+  possibleRatingColumns,
   refuseStrays,
   sortedSample,
   zeroIsNothing,
 } from './feedback.js';
 import { ratingsTable } from './forms.js';
-import { IdNumbers } from './id-numbers.js';
+import { RatingParser } from './rating-parser.js';
 
 const hasValues = ({ form }: Layout): boolean => form.columns[2].label === 'rating';
 
@@ -39,6 +38,8 @@ export class RatingRows {
   feedback?: Feedback;
   /** A row counts only if its value is above this. */
   floor = -Infinity;
+  /** The rows that repeat their item's title, less those that give it another. */
+  private titleAgreement = 0;
 
   constructor(
     private readonly data: DataSettings,
@@ -60,6 +61,10 @@ export class RatingRows {
     parser.refuseDoubtful(file.path);
     if (this.ratings.length === before) throw new InputError(`${file.path}: has no row that data.unrated leaves`);
     if (unrated > 0) notices.add(file.path, `left out ${counted(unrated, 'row')} with a value in data.unrated`);
+    if (this.titleAgreement < 0 && this.titles.size > 0) {
+      notices.add(file.path, "left out its titles, which differ from row to row, as reviews' do and items' do not");
+      this.titles.clear();
+    }
 
     const values = sortedSample(this.ratings);
     const name = hasValues(layout) ? plainName(nameOf(layout, 2)) : '';
@@ -96,19 +101,21 @@ export class RatingRows {
       this.items.push(item);
       this.ratings.push(rating);
       this.times?.push(parseTime(cells[timeAt]));
-      if (cells[titleAt] !== '' && !this.titles.has(itemIds.ids[item])) {
-        this.titles.set(itemIds.ids[item], structuredClone(cells[titleAt]));
-      }
+      if (cells[titleAt] !== '') this.noteTitle(itemIds.ids[item], cells[titleAt]);
     };
+  }
+
+  private noteTitle(itemId: string, title: string): void {
+    const first = this.titles.get(itemId);
+    if (first === undefined) this.titles.set(itemId, structuredClone(title));
+    else this.titleAgreement += first === title ? 1 : -1;
   }
 
   /** Bare pairs are likes, unless a column that was passed over may hold the ratings. */
   private refuseUnclearPairs(path: string, layout: Layout): void {
     if (hasValues(layout)) return;
     if (this.feedback === 'ratings') throw new InputError(`${path}: has no rating column, though data.source has one`);
-    const ignored = ignoredColumns(layout).filter((name) =>
-      mayBeVerdicts(layout.rows.map(({ cells }) => cells[layout.header.indexOf(name)] ?? '')),
-    );
+    const ignored = possibleRatingColumns(layout);
     if (ignored.length === 0 || this.data.feedback === 'implicit' || Array.isArray(this.data.columns)) return;
     throw new InputError(
       `${path}: has no column named rating, but has ${listed(ignored.map(quoted))}; set data.columns: {rating: NAME}, or data.feedback: implicit if each row is a like`,

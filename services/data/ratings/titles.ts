@@ -1,7 +1,7 @@
 import type { TextFile } from '../../foundation/text-file.js';
+import { ITEM_COLUMN, TITLE_COLUMN } from '../columns.js';
 import { MAX_IDS, MAX_TITLES_BYTES } from '../limits.js';
 import { plainId } from '../table/cells.js';
-import { ITEM_COLUMN, TITLE_COLUMN } from '../table/columns.js';
 import type { Table, TableForm } from '../table/form.js';
 import { readTable } from '../table/read-table.js';
 
@@ -11,7 +11,7 @@ const TITLES_FORM: TableForm = {
       label: 'item',
       names: [...ITEM_COLUMN.names.filter((name) => !TITLE_COLUMN.names.includes(name)), 'id'],
       // In u.item, a comma or a space would otherwise pass for the separator.
-      accepts: (cell) => !cell.includes('|'),
+      accepts: (cell) => /^[^|]+$/.test(cell),
     },
     { label: 'title', names: [...TITLE_COLUMN.names, 'name'] },
   ],

@@ -1,9 +1,12 @@
 import { InputError } from '../../foundation/input-error.js';
+import type { Separator } from './split-rows.js';
+
+export type Cells = readonly string[];
 
 export interface TableColumn {
   /** What messages and settings call it. */
   readonly label: string;
-  /** Its names in a header, in lower case and without punctuation. Where a header has several, the earliest wins. */
+  /** Its names in a header, as `plainName` gives them. Where a header has several, the earliest wins. */
   readonly names: readonly string[];
   /** Optional columns come after the others, and read as '' where a file lacks them. */
   readonly optional?: boolean;
@@ -11,8 +14,6 @@ export interface TableColumn {
   /** Whether a cell could belong here. It tells data from titles, and the right separator from a wrong one. */
   readonly accepts?: (cell: string) => boolean;
 }
-
-export type Cells = readonly string[];
 
 /** One set of columns that a table may have. */
 export interface TableForm {
@@ -23,10 +24,10 @@ export interface TableForm {
   readonly accepts?: (cells: Cells) => boolean;
   /** Rows differ in length, and are handed over whole. */
   readonly ragged?: boolean;
-  /** Makes the form symmetric: as the order of its columns means nothing, a header need not be understood. */
+  /** Makes the form a graph's: the order of its columns means nothing, so a header need not be understood. */
   readonly isKnownNode?: (cell: string) => boolean;
   /** Why the first rows of a file without a header could be read in two ways, if they could. */
-  readonly doubt?: (rows: readonly Cells[], separator: string) => string | undefined;
+  readonly doubt?: (rows: readonly Cells[], layout: Layout) => string | false;
 }
 
 /** The user's word on the columns: each one's label in order, with `-` to skip one, or the header's name by label. */
@@ -45,33 +46,41 @@ export interface Table {
   readonly remarks?: RegExp;
 }
 
-export function requiredColumns(form: TableForm): TableColumn[] {
-  return form.columns.filter((column) => !column.optional);
+/** A line from the start of a file. */
+export interface HeadRow {
+  readonly line: number;
+  /** Trimmed, without the empty cells at the end, and without a comment's mark. */
+  readonly cells: Cells;
+  /** With the empty cells at the end. */
+  readonly width: number;
+  readonly isComment?: boolean;
 }
 
-export function labelsOf(columns: readonly TableColumn[]): string {
-  return columns.map(({ label }) => label).join(', ');
+/** What the start of a file says about all its rows. */
+export interface Layout {
+  readonly form: TableForm;
+  readonly separator: Separator | 'json';
+  /** Where each of the form's columns lies, or −1. */
+  readonly positions: readonly number[];
+  /** By position; empty without a header. */
+  readonly header: Cells;
+  /** The lines above the table, other than comments. */
+  readonly titles: readonly HeadRow[];
+  /** The first rows of data. */
+  readonly rows: readonly HeadRow[];
+  /** Any cell beyond this must be empty. */
+  readonly width: number;
 }
 
-/** The forms that have the columns which the user gave. */
-export function formsFor({ forms, given, setting }: Table): TableForm[] {
-  const labels: readonly string[] = Array.isArray(given) ? given : Object.keys(given ?? {});
-  const left = forms.filter(
-    (form) =>
-      labels.every((label) => label === '-' || form.columns.some((column) => column.label === label)) &&
-      (!Array.isArray(given) || requiredColumns(form).every(({ label }) => given.includes(label))),
-  );
-  if (left.length > 0) return left;
-  const choices = forms.filter(({ ragged }) => !ragged).map((form) => labelsOf(requiredColumns(form)));
-  throw new InputError(`${setting} must name ${choices.join('; or ')}`);
+export function neededLabels({ columns }: TableForm): string[] {
+  return columns.filter(({ optional }) => !optional).map(({ label }) => label);
 }
 
 /** Whether a row could be data, with the form's columns at these positions. */
-export function fits(form: TableForm, positions: readonly number[], cells: Cells): boolean {
-  return requiredColumns(form).every(({ accepts }, column) => {
-    const cell = cells[positions[column]]?.trim();
-    return Boolean(cell) && (accepts?.(cell) ?? true);
-  });
+export function fits({ columns }: TableForm, positions: readonly number[], cells: Cells): boolean {
+  return columns.every(
+    ({ optional, accepts = Boolean }, at) => optional || accepts(cells[positions[at]]?.trim() ?? ''),
+  );
 }
 
 export function refusalAt(path: string, line: number, cause: string): InputError {

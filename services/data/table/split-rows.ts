@@ -1,25 +1,43 @@
+/** From a file's text to rows of cells. */
 import Papa from 'papaparse';
+import { InputError } from '../../foundation/input-error.js';
+import { type TextFile, textChunks } from '../../foundation/text-file.js';
+import { formatCount, MAX_ROW_CHARACTERS } from '../limits.js';
 
 /** In order of preference. A space stands for any run of spaces and tabs. */
 export const SEPARATORS = ['::', '\t', ';', ',', '|', ' '] as const;
 export type Separator = (typeof SEPARATORS)[number];
 
-export interface SplitText {
-  /** The rows before any broken quote. */
-  readonly rows: string[][];
-  /** `open` may yet be closed by text that follows. */
-  readonly brokenQuote?: 'open' | 'stray';
+/** Also Markdown's code fence. A `#` with no space after it may begin an id instead. */
+export const COMMENT_MARK = /^[ \t]*(?:[#%]+(?:[ \t]+|$)|```)/;
+export const TRAILING_COMMENT = /(?<=[^\s#,;])[ \t]+#[ \t].*/;
+/** Such as `"Weird Al" Yankovic`: many writers of tabs escape nothing. */
+const BEGINS_WITH_QUOTATION = /(?<=^|\t)"[^"\t\n]+" *[^"\s][^\t\n]*/gm;
+/** The layout is judged from the first block, so this also fixes how much of a file is seen for that. */
+const BLOCK_CHARACTERS = 2 ** 15;
+
+/** A file's text in blocks of whole lines. Lines end in \n, which a block's last line lacks. */
+export async function* lineBlocks(file: TextFile, maxBytes: number): AsyncGenerator<string> {
+  let pending = '';
+  for await (const chunk of textChunks(file, maxBytes)) {
+    // A chunk may end between the two halves of a Windows line end.
+    pending = (pending + chunk).replace(/\r(?:\n|(?!$))/g, '\n');
+    for (let end = pending.indexOf('\n', BLOCK_CHARACTERS); end >= 0; end = pending.indexOf('\n', BLOCK_CHARACTERS)) {
+      yield pending.slice(0, end);
+      pending = pending.slice(end + 1);
+    }
+    if (pending.length > BLOCK_CHARACTERS + MAX_ROW_CHARACTERS) {
+      throw new InputError(`${file.path}: has a line above the limit of ${formatCount(MAX_ROW_CHARACTERS)} characters`);
+    }
+  }
+  yield pending.replace('\r', '');
 }
 
-export function splitRows(text: string, separator: Separator): SplitText {
-  // MovieLens has titles that begin with a quote, and nothing writes quoted fields between double colons.
-  const ignoreQuotes = separator === '::';
-  const { data, errors } = Papa.parse<string[]>(tidy(text, separator), {
-    delimiter: separator,
-    newline: '\n',
-    // Its one effect that we want is to ignore quotes, as it is no faster.
-    fastMode: ignoreQuotes && text.includes('"'),
-  });
+/** The rows before any broken quote. One that is `open` may yet be closed by text that follows. */
+export function splitRows(text: string, separator: Separator): { rows: string[][]; brokenQuote?: 'open' | 'stray' } {
+  // MovieLens has titles that begin with a quote, and nothing quotes between double colons. Fast mode ignores quotes.
+  const options = { delimiter: separator, newline: '\n', fastMode: separator === '::' } as const;
+  const { data, errors } = Papa.parse<string[]>(tidy(text, separator), options);
   if (errors.length === 0) return { rows: data.length > 0 ? data : [['']] };
   return { rows: data.slice(0, errors[0].row), brokenQuote: errors[0].code === 'MissingQuotes' ? 'open' : 'stray' };
 }
@@ -41,15 +59,12 @@ export function forEachPlainRow(text: string, separator: Separator, onRow: (cell
   }
 }
 
-/** Drops the spaces that the parser would take for empty cells, or that would hide an opening quote from it. */
+/** Drops the spaces that the parser would take for empty cells, and shows it which quotes enclose a cell. */
 function tidy(text: string, separator: Separator): string {
   if (separator === ' ') return text.replace(/[ \t]{2,}|\t/g, ' ').replace(/^ | $/gm, '');
-  return text.includes(' "') ? text.replace(new RegExp(`(^|[${separator}]) +"(?!")`, 'gm'), '$1"') : text;
-}
-
-/** How many lines a row takes, as a quoted cell may hold line ends. */
-export function lineCount(cells: readonly string[]): number {
-  return cells.reduce((lines, cell) => (cell.includes('\n') ? lines + cell.split('\n').length - 1 : lines), 1);
+  if (!text.includes('"')) return text;
+  const tight = text.includes(' "') ? text.replace(new RegExp(`(^|[${separator}]) +"(?!")`, 'gm'), '$1"') : text;
+  return separator === '\t' ? tight.replace(BEGINS_WITH_QUOTATION, (cell) => Papa.unparse([[cell]])) : tight;
 }
 
 /** A row's width without the empty cells at its end. */

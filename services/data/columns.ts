@@ -1,31 +1,11 @@
-import { MAX_RATING_SIZE } from '../limits.js';
-import { numberIn } from './cells.js';
-import type { Cells, GivenColumns, TableColumn, TableForm } from './form.js';
-
-/** Drops case, punctuation, a unit in brackets and RecBole's `:token`. */
-export function plainName(cell: string): string {
-  return cell.toLowerCase().replace(/:(token|float)\s*$|\(.*\)|\[.*\]|[^\p{L}\p{N}]/gu, '');
-}
+/** The columns that several kinds of file share, with the names that headers give them. */
+import { MAX_RATING_SIZE } from './limits.js';
+import { numberIn } from './table/cells.js';
+import type { TableColumn } from './table/form.js';
 
 /** Each name followed by `id`, then each alone, so that `movieId` wins over `movie`. */
 export function idNames(...names: string[]): string[] {
   return [...names.map((name) => `${name}id`), ...names];
-}
-
-/** Where each of the form's columns lies, by the user's word or else by a header's names; −1 for those it lacks. */
-export function positionsIn(form: TableForm, header: Cells, given?: GivenColumns | null): number[] {
-  if (Array.isArray(given)) return form.columns.map(({ label }) => given.indexOf(label));
-  const chosen = new Map(
-    Object.entries(given ?? {}).map(([label, name]) => [
-      label,
-      header.findIndex((cell) => cell.toLowerCase() === name.toLowerCase()),
-    ]),
-  );
-  const taken = [...chosen.values()];
-  const free = header.map((cell, position) => (taken.includes(position) ? '' : plainName(cell)));
-  return form.columns.map(
-    ({ label, names }) => chosen.get(label) ?? names.map((name) => free.indexOf(name)).find((at) => at >= 0) ?? -1,
-  );
 }
 
 export const TITLE_COLUMN: TableColumn = {

@@ -1,7 +1,7 @@
 import { InputError } from '../../foundation/input-error.js';
 import { formatCount, MAX_RATING_SIZE } from '../limits.js';
-import { numberIn } from './cells.js';
-import { quoted, refusalAt } from './form.js';
+import { numberIn } from '../table/cells.js';
+import { quoted, refusalAt } from '../table/form.js';
 
 const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
 const TRUTH_VALUES = new Map(Object.entries({ true: 1, false: 0 }));
