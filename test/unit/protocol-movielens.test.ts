@@ -25,10 +25,26 @@ describe.skipIf(!u1)('on ML-100k u1 with k = 30', () => {
     expect(await kilobytesToConverge({ name: 'vicinity', pullOnly: false })).toBeGreaterThan(90);
   });
 
+  test('one static search finds few neighbours at TTL 2, and nearly all at TTL 5 for over a megabyte a peer', async () => {
+    const search = async (ttl) => (await run({ rounds: 1, protocol: { name: 'topk', ttl } })).final;
+    expect((await search(2)).recall).toBeCloseTo(0.066, 2);
+    const { recall, bytes } = await search(5);
+    expect(recall).toBeGreaterThan(0.99);
+    expect(bytes / 943).toBeGreaterThan(1e6);
+  });
+
   test('referral with ridge has MAE ≤ 0.728 on a tenth of the profiles', async () => {
     const { final } = await run({ protocol: { name: 'referral' }, predictor: { name: 'ridge' } });
     expect(final.profilesHeld).toBeLessThanOrEqual(0.1);
     expect(final.mae).toBeLessThanOrEqual(0.728);
+  });
+
+  test.each(['community', 'referral'])('%s does as well on clocks with wide-area delays as in rounds', async (name) => {
+    const protocol = { name };
+    const inRounds = (await run({ protocol })).final;
+    const onClocks = (await run({ protocol, schedule: 'clocks', network: { latencyMatrix: 'synthetic' } })).final;
+    expect(Math.abs(onClocks.mae - inRounds.mae)).toBeLessThanOrEqual(0.01);
+    expect(Math.abs(onClocks.recall - inRounds.recall)).toBeLessThanOrEqual(0.05);
   });
 
   test('referral keeps recall ≥ 0.88 under churn and loss, on at most 25 liveness messages a round', async () => {

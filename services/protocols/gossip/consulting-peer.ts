@@ -165,8 +165,9 @@ export abstract class ConsultingPeer<Settings extends ConsultingSettings, Sent e
 
   private conclude(): void {
     this.consulting = false;
-    if (this.settings.quietRounds > 0)
+    if (this.settings.quietRounds > 0) {
       this.roundsSettled = this.shortlist.survey().settled ? this.roundsSettled + 1 : 0;
+    }
     this.onceAdvised();
   }
 

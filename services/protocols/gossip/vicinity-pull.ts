@@ -25,22 +25,15 @@ export class PullingPeer extends ConsultingPeer<PullSettings, PullMessage> imple
   receive(from: number, message: PullMessage): void {
     const { peer } = this;
     if (message.type === 'Consult') {
-      peer.send(from, {
-        type: 'Pulled',
-        entries: this.admits(message) ? this.closestTo(message) : [],
-        age: peer.round,
-      });
+      const entries = this.admits(message) ? this.closestTo(message) : [];
+      peer.send(from, { type: 'Pulled', entries, age: peer.round });
       return;
     }
     const { entries, age } = message;
     for (const profile of entries) (profile.owner === from ? this.arrivals : this.copies).push(profile);
     const scores = entries.map((profile) => scoreOf(peer.similarity(peer.profile, profile)));
-    this.takeAdvice(
-      from,
-      age,
-      entries.map(({ owner }) => owner),
-      scores,
-    );
+    const ids = entries.map(({ owner }) => owner);
+    this.takeAdvice(from, age, ids, scores);
   }
 
   override endRound(): void {

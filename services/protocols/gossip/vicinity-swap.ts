@@ -95,6 +95,12 @@ export class SwappingPeer implements Behaviour<SwapMessage> {
     this.chooseCandidates();
   }
 
+  /** Guests come between rounds, so all that has arrived is theirs. */
+  forget(): void {
+    this.senders = [];
+    this.gossiped = [];
+  }
+
   profileChanged(): void {
     const { peer } = this;
     this.view.rescore();

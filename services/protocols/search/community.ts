@@ -1,6 +1,6 @@
 import type { Behaviour, CommonSettings, Peer, Protocol } from '../plugin.js';
 import { SearchingPeer } from './searching-peer.js';
-import type { SearchMessage } from './tree-search.js';
+import { isSearchMessage, type SearchMessage } from './tree-search.js';
 
 export interface List {
   readonly type: 'List' | 'ListReply';
@@ -44,18 +44,12 @@ class CommunityPeer extends SearchingPeer implements Behaviour<CommunityMessage>
   }
 
   receive(from: number, message: CommunityMessage): void {
-    switch (message.type) {
-      case 'Query':
-      case 'Best':
-      case 'LateBest':
-      case 'Fetch':
-      case 'Winner':
-        this.search.receive(from, message);
-        break;
-      default:
-        this.receivedLists.push({ from, ids: message.ids });
-        if (message.type === 'List') this.peer.send(from, { type: 'ListReply', ids: this.list });
+    if (isSearchMessage(message)) {
+      this.search.receive(from, message);
+      return;
     }
+    this.receivedLists.push({ from, ids: message.ids });
+    if (message.type === 'List') this.peer.send(from, { type: 'ListReply', ids: this.list });
   }
 
   endRound(): void {

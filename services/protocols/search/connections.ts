@@ -1,8 +1,7 @@
-import { mix } from '../../foundation/random.js';
-import { BestFirst } from '../../recommender/best-first.js';
 import type { Watched } from '../layers/watchlist.js';
 import { Replies } from '../parts/replies.js';
 import type { Peer, SettingsOf } from '../plugin.js';
+import { HostCache } from './host-cache.js';
 import type { Query } from './query.js';
 
 export type ConnectionMessage =
@@ -31,8 +30,6 @@ const DISCONNECT: ConnectionMessage = { type: 'Disconnect' };
 const ATTEMPTS = 3;
 /** How many links a peer accepts beyond those that it wants. */
 const SPARE_SLOTS = 8;
-/** A peer notes the askers of passing queries only while it knows of `few` hosts, which spares a calm run the work. */
-const HOSTS = { cached: 30, few: 12, overheard: 16, told: 4 };
 const ROUNDS_BETWEEN_REDIALS = 4;
 const SEARCHES_BEFORE_EVICTION = 3;
 
@@ -48,8 +45,7 @@ export class Connections {
   /** The hops left in a query that has come through one other peer. */
   private readonly secondHopTtl: number;
   private readonly replies: Replies;
-  /** Peers to try, the latest heard of first. */
-  private hosts: number[];
+  private readonly cache: HostCache;
   /** Links that it opened itself, the latest last. */
   private standIns: number[];
   /** First contacts that fell silent. They are dialled again, or a healed partition would leave two overlays. */
@@ -70,7 +66,7 @@ export class Connections {
     const isFounder = contacts.length === links.length && contacts.every((id, place) => id === links[place]);
     this.wanted = isFounder ? links.length : Math.max(links.length, settings.newcomerLinks);
     this.links = isFounder ? links : contacts.slice(0, this.wanted);
-    this.hosts = contacts.slice(this.wanted);
+    this.cache = new HostCache(peer, contacts.slice(this.wanted));
     this.silent = isFounder ? [] : this.links;
     this.mute = this.silent;
     this.standIns = [...this.silent];
@@ -97,7 +93,7 @@ export class Connections {
       this.lost.push(this.lost.shift() as number);
     }
     for (let slot = surplus; slot < 0; slot++) this.fillSlot(ATTEMPTS);
-    if (surplus < 0 && this.hosts.length === 0) this.askForHosts();
+    if (surplus < 0 && this.cache.hosts.length === 0) this.askForHosts();
   }
 
   /** A neighbour that a few searches in a row have missed is taken for gone; on slow links, it takes more. */
@@ -114,7 +110,7 @@ export class Connections {
   overhear(from: number, { ttl, asker }: Query): void {
     if (ttl < this.secondHopTtl) return;
     if (asker.owner === from) this.news.alive.add(from);
-    else if (this.hosts.length < HOSTS.few) this.noteHost(asker.owner);
+    else this.cache.overhear(asker.owner);
   }
 
   receive(from: number, message: ConnectionMessage): void {
@@ -124,7 +120,7 @@ export class Connections {
     } else if (message.type === 'Connect') {
       const accepted = this.accepts(from);
       if (accepted) news.opened.push(from);
-      this.peer.send(from, { type: 'ConnectReply', accepted, hosts: this.hostsFor(from) });
+      this.peer.send(from, { type: 'ConnectReply', accepted, hosts: this.cache.shareWith(from, this.links) });
     } else {
       news.closed.push(from);
     }
@@ -136,7 +132,7 @@ export class Connections {
     const surplus = Math.min(returned, this.links.length - this.wanted);
     this.closing = surplus > 0 ? this.standIns.slice(-surplus) : [];
     this.silent = this.links.filter((id) => !alive.has(id) && !opened.includes(id) && !this.closing.includes(id));
-    this.cacheHosts();
+    this.cache.endRound(this.links, [...this.dialled.keys(), ...opened]);
     this.news = new News();
     if (this.replies.awaited > 0) return;
     this.mute = this.silent;
@@ -145,20 +141,15 @@ export class Connections {
 
   /** Guests come between rounds, so all the news is of them. */
   forgetGuest(): void {
+    this.cache.forgetNews();
     this.news = new News();
-  }
-
-  /** Chosen by a hash, since the first few to arrive would differ from run to run. */
-  private noteHost(id: number): void {
-    const { overheard } = this.news;
-    if (!overheard.ids.includes(id)) overheard.offer(id, mix(mix(this.peer.id, this.peer.round), id) >>> 2);
   }
 
   private takeReply(from: number, accepted: boolean, hosts: readonly number[]): void {
     const { news } = this;
     const timing = this.replies.arrived(from);
     if (timing === 'unasked') return;
-    news.told.push(...hosts);
+    this.cache.learn(hosts);
     if (accepted) {
       news.opened.push(from);
       (timing === 'late' ? news.acceptedLate : news.acceptedInTime).push(from);
@@ -174,12 +165,6 @@ export class Connections {
     return this.links.length < this.wanted + SPARE_SLOTS || this.peer.links.includes(id);
   }
 
-  private hostsFor(asker: number): number[] {
-    const known = [...this.hosts, ...this.links].filter((id) => id !== asker);
-    const start = (mix(asker, this.peer.round) >>> 2) % known.length;
-    return [...known.slice(start), ...known.slice(0, start)].slice(0, HOSTS.told);
-  }
-
   private dial(id: number, attempts: number, onRefusal: () => void, onSilence = onRefusal): void {
     this.dialled.set(id, onRefusal);
     this.peer.send(id, CONNECT);
@@ -187,7 +172,7 @@ export class Connections {
   }
 
   private fillSlot(attempts: number): void {
-    const host = this.hosts.find((id) => !this.dialled.has(id));
+    const host = this.cache.hosts.find((id) => !this.dialled.has(id));
     if (host !== undefined && attempts > 0) this.dial(host, 1, () => this.fillSlot(attempts - 1));
   }
 
@@ -205,7 +190,7 @@ export class Connections {
     if (opened.length + failed.length + closed.length + closing.length === 0) return 0;
     const dead = links.filter((id) => failed.includes(id) && !opened.includes(id));
     const gone = new Set([...dead, ...closed, ...closing]);
-    const added = [...new Set(opened)].filter((id) => !links.includes(id) && !gone.has(id)).sort(ascending);
+    const added = [...new Set(opened)].filter((id) => !links.includes(id) && !gone.has(id)).sort((a, b) => a - b);
     const returned = added.filter((id) => lost.includes(id) || peer.links.includes(id));
     this.links = [...links.filter((id) => !gone.has(id)), ...added];
     this.standIns = [
@@ -215,22 +200,11 @@ export class Connections {
     this.lost = [...lost.filter((id) => !added.includes(id)), ...dead.filter((id) => peer.contacts.includes(id))];
     return added.filter((id) => returned.includes(id) || acceptedLate.includes(id)).length;
   }
-
-  /** A host that was dialled is a link now, or not worth another try. */
-  private cacheHosts(): void {
-    const { overheard, told, opened } = this.news;
-    if (overheard.ids.length + this.dialled.size + told.length + opened.length === 0) return;
-    const hosts = new Set([...overheard.ids, ...told.sort(ascending), ...this.hosts]);
-    for (const id of [this.peer.id, ...this.links, ...this.dialled.keys()]) hosts.delete(id);
-    this.hosts = [...hosts].slice(0, HOSTS.cached);
-  }
 }
 
 /** What one round has shown. */
 class News {
   readonly alive = new Set<number>();
-  readonly overheard = new BestFirst(HOSTS.overheard);
-  readonly told: number[] = [];
   /** Peers that agreed to a link, whichever end asked. */
   readonly opened: number[] = [];
   /** Those of them that this end asked. */
@@ -241,5 +215,3 @@ class News {
   /** Links that the other end closed. */
   readonly closed: number[] = [];
 }
-
-const ascending = (a: number, b: number): number => a - b;

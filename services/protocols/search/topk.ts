@@ -7,7 +7,7 @@ import {
   connectionSettings,
 } from './connections.js';
 import { SearchingPeer } from './searching-peer.js';
-import type { SearchMessage } from './tree-search.js';
+import { isSearchMessage, type SearchMessage } from './tree-search.js';
 
 type TopkMessage = SearchMessage | ConnectionMessage;
 
@@ -30,20 +30,9 @@ class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
 
   receive(from: number, message: TopkMessage): void {
     this.connections.heardFrom(from);
-    switch (message.type) {
-      case 'Query':
-        this.connections.overhear(from, message);
-        this.search.receive(from, message);
-        break;
-      case 'Best':
-      case 'LateBest':
-      case 'Fetch':
-      case 'Winner':
-        this.search.receive(from, message);
-        break;
-      default:
-        this.connections.receive(from, message);
-    }
+    if (message.type === 'Query') this.connections.overhear(from, message);
+    if (isSearchMessage(message)) this.search.receive(from, message);
+    else this.connections.receive(from, message);
   }
 
   endRound(): void {

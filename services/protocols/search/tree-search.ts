@@ -1,7 +1,7 @@
 import { BestFirst } from '../../recommender/best-first.js';
 import type { Profile } from '../../recommender/profile.js';
 import type { ProfileStore } from '../parts/profile-store.js';
-import type { Peer, Timer } from '../plugin.js';
+import type { Message, Peer, Timer } from '../plugin.js';
 import { forwardQuery, type Query, SeenSearches } from './query.js';
 
 interface Best {
@@ -16,6 +16,11 @@ export type SearchMessage =
   | Best
   | { readonly type: 'Fetch'; readonly serial: number; readonly ids: readonly number[] }
   | { readonly type: 'Winner'; readonly serial: number; readonly profile: Profile };
+
+export function isSearchMessage(message: Message): message is SearchMessage {
+  const { type } = message;
+  return type === 'Query' || type === 'Best' || type === 'Fetch' || type === 'Winner' || type === 'LateBest';
+}
 
 const NONE: readonly number[] = [];
 
