@@ -10,6 +10,8 @@ import { Timeline } from './timeline.js';
 
 /** A search may ask, retry and then fetch. */
 export const SEARCH_PHASES = 3;
+/** On clocks, what a peer keeps of a search lasts for at least this many of its longest waits. */
+const SEARCH_LIFE_IN_WAITS = 1.5;
 
 /**
  * Runs the peers of one partition. It does no I/O: its driver hands it time and messages. In lockstep the driver also
@@ -128,7 +130,7 @@ export class Host {
     const peer = this.peers[id];
     if (!peer?.online) return;
     if (peer.acted) peer.endRound();
-    if (++peer.turnsSinceForgetting * periodMs >= SEARCH_PHASES * peer.longestWaitMs) {
+    if (++peer.turnsSinceForgetting * periodMs >= SEARCH_LIFE_IN_WAITS * peer.longestWaitMs) {
       peer.turnsSinceForgetting = 0;
       peer.behaviour.forgetSearches?.(false);
     }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Replies } from '../../services/protocols/parts/replies.js';
-import { SeenSearches } from '../../services/protocols/search/query.js';
+import { SeenSearches } from '../../services/protocols/search/seen-searches.js';
 import { simulateHere } from '../support/simulate.js';
 
 const SMALL = { data: { users: 50, ratingsPerUser: 40 }, evaluateEvery: 1000 };

@@ -74,6 +74,11 @@ export class Connections {
     this.replies = new Replies(peer);
   }
 
+  /** As of the last round's end. */
+  get hasSilentLinks(): boolean {
+    return this.silent.length > 0;
+  }
+
   act(): void {
     const { peer } = this;
     let surplus = this.links.length - this.closing.length - this.wanted;

@@ -8,7 +8,8 @@ import {
   Connections,
   connectionSettings,
 } from './connections.js';
-import { forwardQuery, type Query, SeenSearches } from './query.js';
+import { forwardQuery, type Query } from './query.js';
+import { SeenSearches } from './seen-searches.js';
 
 export interface Hit {
   readonly type: 'Hit';

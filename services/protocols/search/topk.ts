@@ -13,6 +13,8 @@ type TopkMessage = SearchMessage | ConnectionMessage;
 
 class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
   private readonly connections: Connections;
+  /** Without any, only a query from near by tells the links anything. Skipping the rest speeds a flood by a tenth. */
+  private hasSilentLinks: boolean;
 
   constructor(
     peer: Peer<TopkMessage>,
@@ -21,6 +23,7 @@ class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
     const connections = new Connections(peer, settings);
     super(peer, settings, connections.links);
     this.connections = connections;
+    this.hasSilentLinks = connections.hasSilentLinks;
   }
 
   act(): void {
@@ -29,8 +32,8 @@ class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
   }
 
   receive(from: number, message: TopkMessage): void {
-    this.connections.heardFrom(from);
-    if (message.type === 'Query') this.connections.overhear(from, message);
+    if (this.hasSilentLinks) this.connections.heardFrom(from);
+    if (message.type === 'Query' && message.ttl >= this.settings.ttl - 1) this.connections.overhear(from, message);
     if (isSearchMessage(message)) this.search.receive(from, message);
     else this.connections.receive(from, message);
   }
@@ -39,6 +42,7 @@ class TopkPeer extends SearchingPeer implements Behaviour<TopkMessage> {
     this.store.evict((entry) => this.connections.isGone(entry));
     this.connections.endRound();
     this.search.links = this.connections.links;
+    this.hasSilentLinks = this.connections.hasSilentLinks;
   }
 
   forget(): void {

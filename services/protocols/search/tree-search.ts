@@ -2,7 +2,8 @@ import { BestFirst } from '../../recommender/best-first.js';
 import type { Profile } from '../../recommender/profile.js';
 import type { ProfileStore } from '../parts/profile-store.js';
 import type { Message, Peer, Timer } from '../plugin.js';
-import { forwardQuery, type Query, SeenSearches } from './query.js';
+import { forwardQuery, type Query } from './query.js';
+import { SeenSearches } from './seen-searches.js';
 
 interface Best {
   readonly type: 'Best' | 'LateBest';
@@ -24,18 +25,30 @@ export function isSearchMessage(message: Message): message is SearchMessage {
 
 const NONE: readonly number[] = [];
 
+let lastNothing: Best | undefined;
+
+/** Most of a flood's answers are this, so a search needs only one, which the host then measures once. */
 function nothing(serial: number): Best {
-  return { type: 'Best', serial, ids: NONE, similarities: NONE };
+  if (lastNothing?.serial !== serial) lastNothing = { type: 'Best', serial, ids: NONE, similarities: NONE };
+  return lastNothing;
 }
 
-/** A peer's place in one query tree. The root is its own parent. */
+/** What one child found, to route the second phase. */
+interface Branch {
+  readonly child: number;
+  readonly ids: readonly number[];
+  readonly next: Branch | undefined;
+}
+
+/** A peer's place in one query tree. The root is its own parent. On clocks it is kept for long, so it keeps little. */
 interface TreeNode {
   readonly serial: number;
   readonly parent: number;
-  readonly best: BestFirst;
-  /** What each child found, to route the second phase. */
-  readonly branches: { readonly child: number; readonly ids: readonly number[] }[];
-  /** 0 once it has reported, in time or not. */
+  /** Until it has reported, in time or not. */
+  best: BestFirst | undefined;
+  /** From then on, the similarity that a late answer must reach. */
+  floor: number | undefined;
+  branches: Branch | undefined;
   awaitedChildren: number;
   deadline: Timer | undefined;
 }
@@ -94,7 +107,15 @@ export class TreeSearch {
 
   private join(serial: number, parent: number): TreeNode {
     const best = new BestFirst(this.k);
-    const node: TreeNode = { serial, parent, best, branches: [], awaitedChildren: 0, deadline: undefined };
+    const node: TreeNode = {
+      serial,
+      parent,
+      best,
+      floor: undefined,
+      branches: undefined,
+      awaitedChildren: 0,
+      deadline: undefined,
+    };
     this.nodes.add(serial, node);
     return node;
   }
@@ -114,7 +135,7 @@ export class TreeSearch {
       return;
     }
     const node = this.join(serial, from);
-    if (similarity > 0) node.best.offer(peer.id, similarity);
+    if (similarity > 0) node.best?.offer(peer.id, similarity);
     this.await(node, children, query.ttl - 1);
   }
 
@@ -127,22 +148,26 @@ export class TreeSearch {
 
   private merge(node: TreeNode, child: number, { type, ids, similarities }: Best): void {
     if (node.parent === this.peer.id) this.peer.countAnswer();
+    const { best, floor = 0 } = node;
     let taken = 0;
-    while (taken < ids.length && node.best.offer(ids[taken], similarities[taken])) taken++;
-    if (taken > 0) node.branches.push({ child, ids });
-    if (node.awaitedChildren === 0) {
+    if (best) while (taken < ids.length && best.offer(ids[taken], similarities[taken])) taken++;
+    else while (taken < ids.length && similarities[taken] >= floor) taken++;
+    if (taken > 0) node.branches = { child, ids, next: node.branches };
+    if (!best) {
       if (type === 'Best') node.deadline?.cancel();
       if (taken > 0) this.report(node, 'LateBest', ids.slice(0, taken), similarities.slice(0, taken));
     } else if (type === 'Best' && --node.awaitedChildren === 0) {
       node.deadline?.cancel();
+      node.deadline = undefined;
       this.finish(node);
     }
   }
 
   private finish(node: TreeNode): void {
-    node.awaitedChildren = 0;
-    // Copies, since a late answer may change the best while the message is on its way.
-    this.report(node, 'Best', node.best.ids.slice(), node.best.scores.slice());
+    const { ids, scores } = node.best as BestFirst;
+    node.best = undefined;
+    if (ids.length === this.k) node.floor = scores[this.k - 1];
+    this.report(node, 'Best', ids, scores);
   }
 
   /** Passes winners up the tree. The root fetches those that it lacks. */
@@ -172,8 +197,9 @@ export class TreeSearch {
     if (winners.length === 0) return;
     const { peer } = this;
     if (winners.includes(peer.id)) this.sendProfile(parent, serial);
-    for (const branch of branches) {
-      const ids = winners.filter((id) => branch.ids.includes(id));
+    for (let branch = branches; branch; branch = branch.next) {
+      const found = branch.ids;
+      const ids = winners.filter((id) => found.includes(id));
       if (ids.length > 0) peer.send(branch.child, { type: 'Fetch', serial, ids });
     }
   }
