@@ -19,3 +19,4 @@ sweep:
     vicinity as published: { protocol.name: vicinity, protocol.pullOnly: false }
     referral: { protocol.name: referral }
     referral with ridge: { protocol.name: referral, predictor.name: ridge }
+    gossip-mf: { protocol.name: gossip-mf }

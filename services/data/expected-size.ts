@@ -12,6 +12,8 @@ export interface DataSize {
   readonly ratings: number;
   /** All that are read from files, sampled or not. */
   readonly ratingsRead: number;
+  /** Once the data has been read. */
+  readonly items?: number;
   /** The figures of a latency matrix, once it has been read. */
   readonly roundTrips?: number;
 }
@@ -22,9 +24,10 @@ const MOVIELENS: Record<string, { users: number; ratings: number } | undefined> 
   'ml-10m': { users: 69_878, ratings: 10_000_054 },
 };
 
-export function sizeOf({ dataset: { train, test, synthetic }, roundTripsMs }: Inputs): DataSize {
+export function sizeOf({ dataset: { train, test, itemIds, synthetic }, roundTripsMs }: Inputs): DataSize {
   const ratings = [train, test].flat().reduce((sum, { items }) => sum + items.length, 0);
-  return { users: train.length, ratings, ratingsRead: synthetic ? 0 : ratings, roundTrips: roundTripsMs?.length };
+  const ratingsRead = synthetic ? 0 : ratings;
+  return { users: train.length, items: itemIds.length, ratings, ratingsRead, roundTrips: roundTripsMs?.length };
 }
 
 /** What can be known within moments, and no more than is likely. A fault in the source is left for its reader. */

@@ -17,7 +17,7 @@ import type { Task } from './yardsticks.js';
 
 const ALL_EVALUATED_UP_TO = 8000;
 const AUTO_SAMPLE = 1000;
-/** Each tracked peer costs a bit for every other peer, on every host. */
+/** Each tracked peer costs two bits for every other peer, on every host. */
 const MAX_TRACKED = 2000;
 
 /** Maps a long list without blocking the process, and watches the plug-ins that `task` calls. */
@@ -47,7 +47,7 @@ export function relevantRatingOf({ evaluation }: Experiment, { scale }: Dataset)
 
 /** Holds the test ratings. It asks peers for predictions by item id, and scores their answers. */
 export class Evaluator {
-  /** The peers whose comparisons the hosts must report. */
+  /** The peers whose profiles the hosts must follow. */
   readonly tracked: readonly number[];
   private readonly sample: readonly number[];
   private readonly probeLog: ProbeLog;
@@ -57,6 +57,7 @@ export class Evaluator {
   /** By peer. */
   private readonly roles: readonly number[];
   private isLastRound = false;
+  private holdProfiles = false;
   private neighbourhoods: Neighbourhoods | undefined;
 
   constructor(
@@ -69,11 +70,11 @@ export class Evaluator {
     const drawn = new Random(experiment.seed, 'evaluation').sample(range(users), evaluatedUsers(experiment, users));
     this.sample = drawn.toSorted((a, b) => a - b);
     this.tracked = drawn.slice(0, MAX_TRACKED);
-    this.probeLog = new ProbeLog(this.tracked, users);
     const relevantRating = relevantRatingOf(experiment, dataset);
     this.task = { dataset, recommender: parts.recommender, relevantRating, listLength };
     this.witness = new Witness(experiment, this.task);
     this.roles = assignRoles(experiment, users);
+    this.probeLog = new ProbeLog(this.tracked, this.roles.length);
     this.raters = countRaters(dataset.train, dataset.itemIds.length);
   }
 
@@ -107,9 +108,16 @@ export class Evaluator {
     this.isLastRound = round === this.experiment.rounds;
   }
 
-  /** Takes pairs of a tracked peer and one that it was compared with. */
+  /** The mean number of other peers that have received a user's ratings, be that user online or not. */
+  get exposure(): number | null {
+    const { exposure } = this.probeLog;
+    // Profiles that are held but were never seen to travel came in a plug-in's own encoding.
+    return exposure === 0 && this.holdProfiles ? null : exposure;
+  }
+
+  /** Takes a host's `probes`. */
   recordProbes(pairs: readonly number[]): void {
-    for (let i = 0; i < pairs.length; i += 2) this.probeLog.record(pairs[i], pairs[i + 1]);
+    this.probeLog.merge(pairs, this.dataset.train.length);
   }
 
   /** Before the last round, whose lists may be exported, only a list that will be scored is asked for. */
@@ -129,6 +137,7 @@ export class Evaluator {
     const { test, itemIds } = this.dataset;
     // In order of id, so that sums do not depend on which pod answered first.
     const answers = received.filter(({ peer }) => online[peer]).sort((a, b) => a.peer - b.peer);
+    this.holdProfiles ||= answers.some(({ profilesHeld }) => profilesHeld > 0);
     const neighbourhoods = this.neighbourhoodsAmong(online);
     const hasLists = withLists && (answers.length === 0 || answers.some(makesLists));
     const lists = hasLists ? { globalNdcgProfiles: this.profilesRankedFrom(answers) } : undefined;
@@ -139,7 +148,9 @@ export class Evaluator {
       testRatings: test[answer.peer].items.length,
       sums: this.scorePredictions(answer),
       figures: {
-        ...(answer.holdsProfiles && { ...neighbourhoods.score(answer), ...this.exposure(answer) }),
+        ...(answer.holdsProfiles && { ...neighbourhoods.score(answer), ...this.acquaintance(answer) }),
+        storedProfiles: answer.storedProfiles,
+        storedBytes: answer.storedBytes,
         ...(lists && makesLists(answer) && this.scoreList(answer, lists.globalNdcgProfiles)),
       },
     }));
@@ -174,7 +185,7 @@ export class Evaluator {
   }
 
   /** How much of the population a peer has seen and uses. */
-  private exposure({ peer, profilesHeld, profilesUsed }: Answer): PeerFigures {
+  private acquaintance({ peer, profilesHeld, profilesUsed }: Answer): PeerFigures {
     const compared = this.probeLog.count(peer);
     // A plug-in that compares by its own means is not counted, and has not found its neighbours for nothing.
     const isUnknown = compared === undefined || (compared === 0 && profilesHeld > 0);

@@ -20,6 +20,11 @@ export interface Quality {
   profilesHeld: number | null;
   /** The most profiles that any evaluated peer holds. */
   peakProfiles: number | null;
+  /** The mean number of profiles that a peer stores for others. */
+  storedProfiles: number | null;
+  /** What a peer keeps of others' profiles and of a model: in the mean, and at most. */
+  storedBytes: number | null;
+  peakStoredBytes: number | null;
   evaluatedPeers: number | null;
   /** Half-widths of 95% intervals, when only a sample of the peers is evaluated. */
   maeError: number | null;
@@ -60,6 +65,9 @@ export const NOT_EVALUATED: Quality = {
   probed: null,
   profilesHeld: null,
   peakProfiles: null,
+  storedProfiles: null,
+  storedBytes: null,
+  peakStoredBytes: null,
   evaluatedPeers: null,
   rankedPeers: null,
   precisionAtN: null,

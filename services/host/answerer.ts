@@ -1,6 +1,14 @@
 import type { Acquaintance, Behaviour } from '../protocols/plugin.js';
-import { bySimilarity, clipped, fallbackRating, type HeldProfile, ratingOf } from '../recommender/profile.js';
+import {
+  bySimilarity,
+  clipped,
+  fallbackRating,
+  type HeldProfile,
+  type Profile,
+  ratingOf,
+} from '../recommender/profile.js';
 import type { Circle, Recommender } from '../recommender/recommender.js';
+import { profileBytes } from '../wire/profile-codec.js';
 import type { Answer, Question, Recommendation } from './contract.js';
 import type { HostedPeer } from './hosted-peer.js';
 import { blindPredictions, ownList, ownPredictions } from './own-answers.js';
@@ -39,8 +47,25 @@ export class Answerer {
       ...this.predict(peer, circle, predicts ? items : []),
       profilesHeld: held.length,
       profilesUsed: (behaviour.predict ? held : circle[this.recommender.predictsFrom]).length,
+      ...this.storage(peer, held),
       list: listLength > 0 ? this.recommend(peer, circle, listLength) : [],
     };
+  }
+
+  /** A profile takes its size on the wire, and counts once however often it is listed. */
+  private storage(peer: HostedPeer, held: readonly Acquaintance[]): Pick<Answer, 'storedProfiles' | 'storedBytes'> {
+    const { audit, settings } = this.setup;
+    const forOthers = new Map<number, Profile>();
+    let storedBytes = 0;
+    for (const kept of peer.behaviour.stored?.() ?? []) {
+      if (ArrayBuffer.isView(kept)) storedBytes += kept.byteLength;
+      else forOthers.set(kept?.owner, audit?.used(peer, kept, 'holds') ?? kept);
+    }
+    for (const owner of forOthers.keys())
+      if (owner === peer.id || owner >= settings.population) forOthers.delete(owner);
+    for (const profile of forOthers.values()) storedBytes += profileBytes(profile);
+    for (const { profile } of held) if (!forOthers.has(profile.owner)) storedBytes += profileBytes(profile);
+    return { storedProfiles: forOthers.size, storedBytes };
   }
 
   private predict(peer: HostedPeer, circle: Circle, items: readonly number[]): Pick<Answer, 'predictions' | 'covered'> {

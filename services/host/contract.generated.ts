@@ -50,7 +50,7 @@ export interface RoundReport {
   readonly peaks: Readonly<Record<string, number>>;
   /** How long each search took that ended in this round. */
   readonly searchMs: readonly number[];
-  /** Pairs of a tracked peer and one that it was compared with, first seen by this host in this round. */
+  /** Whom the tracked peers' profiles met, as `ProbeLog` pairs, first seen by this host in this round. */
   readonly probes: readonly number[];
 }
 
@@ -88,6 +88,10 @@ export interface Answer {
   readonly ownPredictions: boolean;
   /** The same for the run's ranker. */
   readonly ownList: boolean;
+  /** How many profiles it stores for others. */
+  readonly storedProfiles: number;
+  /** Those, the ones that it holds, and its model. */
+  readonly storedBytes: number;
 }
 
 export interface Recommendation {

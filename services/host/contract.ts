@@ -45,7 +45,7 @@ export interface HostSettings extends RecommenderSettings {
 export interface Partition {
   readonly settings: HostSettings;
   readonly residents: readonly Resident[];
-  /** The peers whose comparisons are recorded, for `probed`. */
+  /** The peers whose profiles are followed, for `probed` and `exposure`. */
   readonly tracked: readonly number[];
 }
 

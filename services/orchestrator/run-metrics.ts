@@ -27,6 +27,7 @@ const QUALITY: [Figure, Gauge][] = [
   ['recall', gauge('recall', "Neighbour recall: the share of a peer's true top k that it has as neighbours")],
   ['precision', gauge('precision', "Neighbour precision: the share of a peer's neighbours that are in its true top k")],
   ['coverage', gauge('coverage', 'Share of predictions with evidence from another peer')],
+  ['storedBytes', gauge('stored_bytes', "Mean bytes that a peer keeps of others' profiles and of a model")],
   ['deadNeighbours', gauge('dead_neighbours', "Share of a peer's neighbours that are offline")],
 ];
 const RANKING: [Figure, Gauge][] = [
@@ -39,6 +40,7 @@ const EVERY_ROUND: [Figure, Gauge][] = [
   ['online', gauge('peers_online', 'Peers online')],
   ['podsOnline', gauge('pods_online', 'Pods whose peers may be online')],
   ['reach', gauge('reach', 'Share of online peers that one search visited')],
+  ['exposure', gauge('exposure', "Mean number of other peers that have received a user's ratings")],
   ['peakMessages', gauge('peak_peer_messages', 'The most messages that one peer sent and received in a round')],
   ['peakBytes', gauge('peak_peer_bytes', 'The most bytes that one peer sent and received in a round')],
 ];

@@ -1,8 +1,9 @@
 import { referral } from './gossip/referral.js';
 import { vicinity } from './gossip/vicinity.js';
+import { gossipMf } from './gossip-mf/gossip-mf.js';
 import { community } from './search/community.js';
 import { flood } from './search/flood.js';
 import { random } from './search/random.js';
 import { topk } from './search/topk.js';
 
-export const protocols = { flood, topk, community, random, vicinity, referral };
+export const protocols = { flood, topk, community, random, vicinity, referral, 'gossip-mf': gossipMf };

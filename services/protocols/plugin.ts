@@ -83,6 +83,8 @@ export interface Behaviour<Received extends Message = Message> {
   receive(from: number, message: Received): void;
   /** The profiles it holds, in any order. Its neighbours are the k most similar of them. */
   held?(): Iterable<Acquaintance>;
+  /** What else it keeps, for `storedBytes`: the profiles that it stores for others, or the arrays of a model. */
+  stored?(): Iterable<Profile | ArrayBufferView>;
   /** Ratings from its own state, in place of the run's predictor. Undefined, for no evidence, gives the user's mean. */
   predict?(items: readonly number[]): ArrayLike<number | undefined>;
   /** Up to `count` items that it has not rated, best first. By default `predict` orders them, or else the run's ranker. */

@@ -1,5 +1,15 @@
 import type { Result, Round } from '../run/result.js';
-import { byteSize, distinct, duration, type Format, fourPlaces, percent, threePlaces, whole } from './format.js';
+import {
+  byteSize,
+  distinct,
+  duration,
+  type Format,
+  fourPlaces,
+  percent,
+  roughly,
+  threePlaces,
+  whole,
+} from './format.js';
 
 export interface Metric<Figures = Round> {
   readonly label: string;
@@ -66,6 +76,10 @@ export const METRICS = {
   searchP90Ms: metric('searchP90Ms', 'Search p90', duration, 'nine in ten answered searches took no longer'),
   searchP99Ms: metric('searchP99Ms', 'Search p99', duration, '99 in 100 took no longer'),
   searchMs: metric('searchMs', 'Search mean', duration, 'their mean'),
+  exposure: metric('exposure', 'Exposure', roughly, "other peers that have received a user's ratings, on average"),
+  storedProfiles: metric('storedProfiles', 'Stored for others', roughly, 'profiles at a peer, on average'),
+  storedBytes: metric('storedBytes', 'Storage', byteSize, "others' profiles and any model at a peer, on average"),
+  peakStoredBytes: metric('peakStoredBytes', 'Peak storage', byteSize, 'the same at the fullest peer'),
   messages: metric('messages', 'Total messages', whole, 'sent by all peers since the start'),
   bytes: metric('bytes', 'Total bytes', byteSize, 'the size of those messages on the wire'),
 } satisfies Record<string, Metric>;

@@ -2,6 +2,8 @@
 import type { DataSize } from '../data/expected-size.js';
 import { evaluatedUsers } from '../evaluation/evaluator.js';
 import { MIB } from '../foundation/memory.js';
+import { gossipMf } from '../protocols/gossip-mf/gossip-mf.js';
+import { modelBytes } from '../protocols/gossip-mf/model.js';
 import type { Experiment } from '../scenario/schema.js';
 
 /** The peak resident bytes of each kind of process, and the simulator's live heap. */
@@ -46,10 +48,21 @@ const BYTES_PER_EVALUATED_PEER = 7 * KIB;
 /** From about this many peers on, buffers and the young generation are at their largest. */
 const BUSY_PEERS = 15_000;
 
-export function footprintOf(
-  experiment: Experiment,
-  { users, ratings, ratingsRead, roundTrips = 0 }: DataSize,
-): Footprint {
+/** The item models of all `gossip-mf` peers, with one message each that waits for the round's end. */
+export function modelsBytes({ protocol, roles }: Experiment, { users, items = 0 }: DataSize): number {
+  const others = Object.values(roles);
+  const usual = { protocol, share: others.reduce((left, role) => left - (role.users ? role.share : 0), 1) };
+  return [usual, ...others]
+    .filter((role) => role.protocol.name === gossipMf.name)
+    .map(
+      ({ share, protocol: { rank, rowShare } }) => share * modelBytes(items, Number(rank)) * (1 + 2 * Number(rowShare)),
+    )
+    .reduce((sum, bytes) => sum + users * bytes, 0);
+}
+
+export function footprintOf(experiment: Experiment, size: DataSize): Footprint {
+  const { users, ratings, ratingsRead, roundTrips = 0 } = size;
+  const models = modelsBytes(experiment, size);
   const { pods, rounds, protocol, roles, data } = experiment;
   const { stateBytes, fillRounds, trafficBytes } = APPETITES.get(protocol.name) ?? USUAL;
   const peers = users * Object.values(roles).reduce((sum, role) => sum + (role.users ? 0 : role.share), 1);
@@ -58,7 +71,7 @@ export function footprintOf(
   const busyness = Math.min(1, peers / BUSY_PEERS);
   const reading = ratingsRead * BYTES_PER_RATING_READ;
   const matrix = roundTrips * BYTES_PER_ROUND_TRIP;
-  const simulating = ratings * SIMULATOR.perRating + peers * SIMULATOR.perPeer + state + evaluation;
+  const simulating = ratings * SIMULATOR.perRating + peers * SIMULATOR.perPeer + state + models + evaluation;
   const orchestrating = ratings * ORCHESTRATOR.perRating + peers * ORCHESTRATOR.perPeer + evaluation;
   const profiles = users * POD.perProfile + ratings * data.trainFraction * POD.perTrainingRating;
   const shareSeen = Math.min(1, (1 + rounds * PROFILES_SEEN_PER_ROUND) / pods);
@@ -74,7 +87,7 @@ export function footprintOf(
       POD.idle +
       matrix +
       busyness * trafficBytes +
-      (peers * POD.perPeer + state * POD.ofState) / pods +
+      (peers * POD.perPeer + state * POD.ofState + models) / pods +
       shareSeen * profiles,
   };
 }

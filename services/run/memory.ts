@@ -4,7 +4,7 @@ import { type DataSize, expectedSize } from '../data/expected-size.js';
 import { InputError } from '../foundation/input-error.js';
 import { formatMib, MIB, machineBytes } from '../foundation/memory.js';
 import type { Experiment } from '../scenario/schema.js';
-import { type Footprint, footprintOf } from './footprint.js';
+import { type Footprint, footprintOf, modelsBytes } from './footprint.js';
 import type { BackendName, MemoryEstimate } from './result.js';
 
 /** What a back end has, in bytes. */
@@ -76,7 +76,12 @@ export function checkMemory(experiment: Experiment, size: DataSize, room: Room):
   if (shortages.length === 0) return;
   const users = roundNumbersBelow(size.users).find((fewer) => demands.every((it) => need(it, fewer) <= it.limit));
   const smaller = users ? `lower data.users to ${users}` : 'use less data';
-  throw new InputError(`not enough memory for this run: ${shortages.join('; ')}. Otherwise ${smaller}`);
+  const models = modelsBytes(experiment, size);
+  const cause =
+    models > 0
+      ? `. Each gossip-mf peer has a row for each of the ${size.items} items, ${formatMib(models)} in all`
+      : '';
+  throw new InputError(`not enough memory for this run: ${shortages.join('; ')}. Otherwise ${smaller}${cause}`);
 }
 
 /** The same, before the data has been read or generated. */

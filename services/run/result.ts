@@ -31,6 +31,8 @@ export interface Round extends Quality {
   /** Peers that came up and went down before this round. */
   joined: number;
   left: number;
+  /** The mean number of other peers that have received a user's ratings since the start. Null if unknown. */
+  exposure: number | null;
   /** Deadlines for replies that expired in this round. */
   timeouts: number;
   reach: number | null;

@@ -214,7 +214,8 @@ export class Run {
     const last = round === context.experiment.rounds ? evaluation : undefined;
     const { joined, left, events } = presence.takeTurnover();
     const attendance = { online: presence.onlinePeers().length, podsOnline: presence.livePods.length, joined, left };
-    this.latest = { round, ...attendance, ...quality, ...trafficOf(outcome, actors.length, this.latest, context) };
+    const traffic = trafficOf(outcome, actors.length, this.latest, context);
+    this.latest = { round, ...attendance, ...quality, exposure: this.evaluator.exposure, ...traffic };
     const summary = { timing: this.timing(), ...this.warn(outcome.warnings, round), ...(last && this.conclude(last)) };
     const entry = { round: this.latest, events, summary };
     // The export comes first, since a resumed run plays no recorded round again. If it fails, the round is still kept.

@@ -12,7 +12,8 @@ const UNJUDGED = { reason: null, recallBefore: null, lowestRecall: null, repair:
  */
 export function upgradeResult(stored: Result): Result {
   const { data, experiment, reference, rounds, final, events } = stored;
-  const round = (figures: Round): Round => filled(figures, { ...NOT_EVALUATED, ...UNTIMED, counters: {} });
+  const round = (figures: Round): Round =>
+    filled(figures, { ...NOT_EVALUATED, ...UNTIMED, exposure: null, counters: {} });
   const relevantRating = experiment.evaluation.relevantRating ?? null;
   return {
     ...filled(stored, { notices: [], incidents: [], memoryEstimate: null, breakdown: NO_BREAKDOWN }),

@@ -1,5 +1,6 @@
 import type protobuf from 'protobufjs';
 import type { Profile } from '../recommender/profile.js';
+import { compileInspector, hasField, type Inspector, type ProfileWitness } from './carried.js';
 import { copyMessage, forEachProfile, type ProfileMapper } from './copy.js';
 import { bindProfiles, type SharedProfiles } from './profile-codec.js';
 import { messageTypes, parseSchema } from './schema.js';
@@ -19,12 +20,15 @@ export class Catalogue {
   readonly kinds: readonly MessageKind[];
   readonly decodedProfiles: SharedProfiles = new Map();
   private readonly types: readonly protobuf.Type[];
+  /** By type, whether it has a `repeated float`, which the decoder would leave a plain array. */
+  private readonly hasFloats: readonly boolean[];
   readonly names: readonly string[];
 
   constructor(schemas: readonly string[]) {
     const root = parseSchema(schemas);
     bindProfiles(root, this.decodedProfiles);
     this.types = messageTypes(root);
+    this.hasFloats = this.types.map((type) => hasField(type, (field) => field.repeated && field.type === 'float'));
     this.kinds = this.types.map((type, number) => {
       if ('type' in type.fields) throw new TypeError(`${type.name} may not have a field named "type"`);
       return { number, name: type.name, payloadBytes: compileSizer(type) };
@@ -47,13 +51,17 @@ export class Catalogue {
   decode(type: number, payload: Uint8Array): Typed {
     const message = this.types[type].decode(payload) as { type?: string };
     message.type = this.names[type];
-    return message as Typed;
+    return this.hasFloats[type] ? this.copy(message as Typed, (profile) => profile) : (message as Typed);
   }
 
   /** The message as the wire would deliver it. */
   copy(message: Typed, mapProfile: ProfileMapper): Typed {
     const { number } = this.kindOf(message?.type);
     return Object.assign(copyMessage(this.types[number], message, mapProfile), { type: this.names[number] });
+  }
+
+  inspector(witness: ProfileWitness): Inspector {
+    return compileInspector(this.types, witness);
   }
 
   forEachProfile(message: Typed, visit: (profile: Profile) => void): void {

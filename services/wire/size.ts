@@ -36,8 +36,9 @@ function fieldSource(field: protobuf.Field, index: number): string {
   if (!field.repeated)
     return `v = ${value}; ${nested ? 'if (v != null)' : ''} { ${check} size += ${tag} + ${kind.bytes}; }`;
   const packed = kind.packed && field.packed;
+  const typed = field.type === 'float' ? 'if (list instanceof Float32Array) sum = 4 * list.length; else' : '';
   return `list = ${value}; if (!isList(list)) refuse("${name}", "an array", list);
-    sum = 0; for (let i = 0; i < list.length; i++) { v = list[i]; ${check} sum += ${kind.bytes}; }
+    sum = 0; ${typed} for (let i = 0; i < list.length; i++) { v = list[i]; ${check} sum += ${kind.bytes}; }
     if (list.length > 0) size += ${packed ? `${tag} + delimitedBytes(sum)` : `${tag} * list.length + sum`};`;
 }
 

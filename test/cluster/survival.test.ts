@@ -47,6 +47,7 @@ describe('a run', () => {
     expectAgreement(resumed, undisturbed);
     expect(resumed.rounds.map(({ round }) => round)).toEqual(undisturbed.rounds.map(({ round }) => round));
     expect([resumed.code, kindsOf(resumed.incidents), resumed.events]).toEqual([0, ['orchestrator-restart'], []]);
+    expect(resumed.final.exposure / undisturbed.final.exposure).toBeCloseTo(1, 1);
     expect(resumed.final.probed).toBeCloseTo(undisturbed.final.probed, 1);
     const again = join(scratch(), 'again');
     await release.cli('runs', 'fetch', resumed.id, '--out', again);

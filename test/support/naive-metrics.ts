@@ -1,5 +1,7 @@
 /** Every metric of a round as docs/results.md defines it, with no cache, index or code of the evaluator's. */
 
+import { profileBytes } from '../../services/wire/profile-codec.js';
+
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const mean = (values) => (values.length === 0 ? null : sum(values) / values.length);
 const entriesOf = ({ items, ratings }) => Array.from(items, (item, place) => [item, ratings[place]]);
@@ -110,6 +112,8 @@ export function naiveQuality(peers, { everyone, seen, dataset, k, threshold, lis
       deadNeighbours: share(neighbours.filter((other) => !isOnline(other)).length, neighbours.length),
       probed: share(compared.length, train.length - 1),
       profilesHeld: share(neighbours.length, train.length - 1),
+      storedProfiles: Math.min(2, held.length),
+      storedBytes: sum(held.map(profileBytes)),
       precisionAtN: share(hits, relevant.length && listLength),
       recallAtN: share(hits, relevant.length),
       ndcgAtN: share(gain(list), gain(relevant)),
@@ -135,6 +139,7 @@ export function naiveQuality(peers, { everyone, seen, dataset, k, threshold, lis
     evaluatedPeers: peers.length,
     rankedPeers: all('ndcgAtN').length,
     peakProfiles: Math.max(...peers.map(({ held }) => held.length)),
+    peakStoredBytes: Math.max(...all('storedBytes')),
     catalogueCoverage: isRanked ? new Set(all('list')).size / itemIds.length : null,
     globalNdcgProfiles: isRanked ? exactCount : null,
     maeError: null,

@@ -26,8 +26,8 @@ describe.each(new Registry().all('protocol'))('a guest of $name', (protocol) => 
       plugins: [{ ...protocol, name: 'watched', create }],
     });
     const before = await askAll([1, 2, 3]);
-    const { neighbours, list } = await askGuest(run, inputs.dataset.train[7], 5);
-    expect(neighbours.length).toBeGreaterThan(4);
+    const { holdsProfiles, neighbours, list } = await askGuest(run, inputs.dataset.train[7], 5);
+    if (holdsProfiles) expect(neighbours.length).toBeGreaterThan(4);
     expect(list).toHaveLength(5);
     expect(Math.max(...ownersIn(behaviours))).toBe(USERS - 1);
     expect(await askAll([1, 2, 3])).toEqual(before);

@@ -66,6 +66,7 @@ function diarist(diary) {
         held = mostSimilar(peer.profile, [...held.filter(({ owner }) => owner !== from), message.profile], 5);
       },
       held: () => held.map((profile) => ({ profile, similarity: agreement(peer.profile, profile) })),
+      stored: () => held.slice(0, 2),
       found: () => found,
       endRound: () => diary.push({ what: 'state', profile: peer.profile, held, found, compared: [...compared] }),
     };

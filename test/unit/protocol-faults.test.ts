@@ -12,6 +12,7 @@ const publishedVicinity = {
 };
 const builtIns = [...new Registry().all('protocol'), publishedVicinity];
 const protocols = [...builtIns, introductions];
+const findsNeighbours = ({ name }) => name !== 'gossip-mf';
 /** Small enough that a few dozen peers fill every view and store. */
 const SMALL = {
   community: { minLinks: 2, maxLinks: 4, randomLinks: 1, leads: 2 },
@@ -19,6 +20,7 @@ const SMALL = {
   vicinity: { gossipLength: 3, spareEntries: 4 },
   'published-vicinity': { gossipLength: 3, spareEntries: 4, randomProfiles: 1, randomView: 4 },
   referral: { spareProfiles: 4 },
+  'gossip-mf': { passes: 2, rowShare: 0.02 },
 };
 const LAST_FAULT_ROUND = 16;
 
@@ -29,6 +31,7 @@ function keptBy(value, seen, kept = []) {
   kept.push(value);
   if (typeof value !== 'object' || value === null || isProfile(value) || value.cancel || seen.has(value)) return kept;
   seen.add(value);
+  if (value instanceof Float32Array) return kept;
   for (const member of Symbol.iterator in value ? value : Object.values(value)) keptBy(member, seen, kept);
   return kept;
 }
@@ -43,9 +46,14 @@ async function run(protocol, document) {
     behaviour.endRound = () => {
       endRound();
       if (peer.round % 10 !== 0) return;
-      const held = [...behaviour.held()];
+      const held = [...(behaviour.held?.() ?? [])];
+      const stored = [...(behaviour.stored?.() ?? [])];
       const kept = keptBy([behaviour, peer.layers, held], new Set([peer, peer.links, settings]));
-      const reported = new Set([peer.id, ...held.map(({ profile }) => profile.owner)]);
+      const reported = new Set([
+        peer.id,
+        ...held.map(({ profile }) => profile.owner),
+        ...stored.map(({ owner }) => owner),
+      ]);
       largestState = Math.max(largestState, kept.length);
       unreported.push(...kept.filter((value) => isProfile(value) && !reported.has(value.owner)));
     };
@@ -137,7 +145,8 @@ describe.each(protocols)('$name', (protocol) => {
         }
         expect(largestState).toBeLessThanOrEqual(1.5 * calm.largestState);
         expect(final.online).toBe(32);
-        expect(final.recall).toBeGreaterThanOrEqual(calm.final.recall - 0.1);
+        if (findsNeighbours(protocol)) expect(final.recall).toBeGreaterThanOrEqual(calm.final.recall - 0.1);
+        else expect(final.mae).toBeLessThanOrEqual(calm.final.mae + 0.05);
       }),
       { numRuns: Math.ceil(170 / builtIns.length) },
     );
@@ -147,7 +156,7 @@ describe.each(protocols)('$name', (protocol) => {
     expect((await run(protocol, stormy)).unreported).toEqual([]);
   });
 
-  test('peers that leave for good stop being neighbours', async () => {
+  test.runIf(findsNeighbours(protocol))('peers that leave for good stop being neighbours', async () => {
     const { final } = await run(protocol, {
       rounds: 60,
       data: { users: 60 },

@@ -55,6 +55,7 @@ describe('counted bytes equal encoded bytes', () => {
         const { g, n, o, p, ...rest } = message;
         const decoded = catalogue.decode(0, payload);
         expect(decoded).toMatchObject({ ...rest, type: 'All' });
+        expect(decoded.o).toStrictEqual(Float32Array.from(o));
         expect([...decoded.g]).toEqual([...g]);
         const [inProcess, overWire] = [{ ...message, type: 'All' }, decoded].map((each) =>
           catalogue.copy(each, (same) => same),

@@ -1,6 +1,7 @@
 import type { Message, Timer } from '../../protocols/plugin.js';
 import type { Profile, RatingScale } from '../../recommender/profile.js';
 import type { Measure } from '../../recommender/similarity/similarity.js';
+import type { Inspector } from '../../wire/carried.js';
 import type { Catalogue } from '../../wire/catalogue.js';
 import { addressBytes, contentBytes, type Envelope, envelopeBytes } from '../../wire/envelope.js';
 import type { DropReason } from '../contract.js';
@@ -50,6 +51,7 @@ export class Network implements PeerServices, Destination, TimerOwner {
   private readonly timers = new TimerQueue();
   private readonly overdue = new WeakMap<HostedPeer, PendingTimer[]>();
   private readonly probeLog: ProbeLog;
+  private readonly noteProfiles: Inspector;
   /** The seed of the event being handled, and how many it has caused; −1 between events, when none may send. */
   private eventSeed = 0;
   private caused = -1;
@@ -76,7 +78,8 @@ export class Network implements PeerServices, Destination, TimerOwner {
     this.audit = audit;
     this.ledger = new Ledger(catalogue.kinds, counters);
     this.transit = new Transit(settings, this.ledger, this);
-    this.probeLog = new ProbeLog(tracked, settings.population);
+    this.probeLog = new ProbeLog(tracked, settings.population, this.ledger.probes);
+    this.noteProfiles = catalogue.inspector(this.probeLog);
   }
 
   /** When the next message or timer is due; Infinity when nothing is left. */
@@ -143,6 +146,7 @@ export class Network implements PeerServices, Destination, TimerOwner {
     this.ledger.counts.delivered++;
     peer.loadMessages++;
     peer.loadBytes += bytes;
+    this.noteProfiles(message, to);
     this.audit?.delivered(peer, message, bytes - envelopeBytes(from, to, 0, 0));
     this.enter(peer, eventSeed);
     peer.receive(from, message);
@@ -208,7 +212,7 @@ export class Network implements PeerServices, Destination, TimerOwner {
   }
 
   private compare(subject: Profile, candidate: Profile): number {
-    if (this.probeLog.record(subject.owner, candidate.owner)) this.ledger.probes.push(subject.owner, candidate.owner);
+    this.probeLog.compare(subject.owner, candidate.owner);
     return this.measure.between(subject, candidate);
   }
 

@@ -4,6 +4,7 @@ const METHODS = [
   'act',
   'receive',
   'held',
+  'stored',
   'predict',
   'rank',
   'incoming',

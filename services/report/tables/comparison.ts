@@ -51,6 +51,10 @@ export function comparisonChapters(groups: readonly Group[]): Chapter[] {
       ...pageOnly(runColumn('Peak messages', whole, (run) => peakOf(run, 'peakMessages'))),
       runColumn('Peak bytes', byteSize, (run) => peakOf(run, 'peakBytes')),
     ],
+    "Who has others' ratings, at the end": [
+      ...of(METRICS.exposure, METRICS.storedBytes, METRICS.peakStoredBytes),
+      ...pageOnly(...of(METRICS.storedProfiles)),
+    ],
     'Search latency at the end, and links over the whole run': [...SEARCH_LATENCY, ...linkMetrics(runs)].map(
       ({ label, format, measure }) => runColumn(label, format, measure),
     ),

@@ -46,6 +46,7 @@ export function runChapters(run: Result): Chapter[] {
     ...[...LIST_QUALITY, precisionAtN, recallAtN, catalogueCoverage, listPopularity, rankedPeers].flatMap(row),
     ...[...PREDICTION_ERROR, allProfiles, rmse, coverage].flatMap(row),
     ...[recall, thresholdRecall, reach, probed, profilesHeld, messages, bytes].flatMap(row),
+    ...[METRICS.exposure, METRICS.storedBytes].flatMap(row),
     [
       'Peak load',
       byteSize(peakOf(run, 'peakBytes') ?? 0),

@@ -35,6 +35,8 @@ const PEER_METRICS = [
   'deadNeighbours',
   'probed',
   'profilesHeld',
+  'storedProfiles',
+  'storedBytes',
 ] as const satisfies (keyof Quality)[];
 
 type Row = readonly (string | number | null)[];
