@@ -1,13 +1,21 @@
 import { join } from 'node:path';
 import { it } from 'vitest';
+import { packagePath } from '../../services/foundation/package.js';
 import { Registry } from '../../services/host/plugins/registry.js';
 import { scratch, settings } from '../support/cli.js';
 import { report, timeCommand, timeRun } from './measure.js';
 
 const ROUNDS = 10;
 const CASES = [
-  ...[...new Registry().protocols.keys()].map((name) => [name, { 'protocol.name': name }, []]),
+  ...new Registry().all('protocol').map(({ name }) => [name, { 'protocol.name': name }, []]),
   ['referral with ridge', { 'protocol.name': 'referral', 'predictor.name': 'ridge' }, []],
+  [
+    'the plug-in introductions',
+    { 'protocol.name': 'introductions' },
+    ['--plugin', packagePath('deploy/plugins/introductions.mjs')],
+  ],
+  ['referral on clocks', { 'protocol.name': 'referral', schedule: 'clocks' }, []],
+  ['referral with --export', { 'protocol.name': 'referral' }, ['--export']],
   ['referral with cosine', { 'protocol.name': 'referral', 'similarity.name': 'cosine' }, []],
   ['referral under churn', { 'protocol.name': 'referral', 'churn.sessions': {} }, []],
   ['referral --on local', { 'protocol.name': 'referral' }, ['--on', 'local']],

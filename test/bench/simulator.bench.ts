@@ -27,6 +27,22 @@ it('flood', async () => {
   report(`flood yardstick on ${u1 ? 'u1' : 'synthetic data'}`, await medians(measure));
 });
 
+it.each([
+  ['no latency', {}],
+  ['wide-area latency', { latencyMatrix: 'synthetic' }],
+])('clocks against rounds, with %s', async (name, network) => {
+  const measure = async () => {
+    const [rounds, clocks] = [await timeRun({ network }), await timeRun({ network, schedule: 'clocks' })];
+    const ratioOf = (figure) => clocks.figures[figure] / rounds.figures[figure];
+    return {
+      whole: ratioOf('seconds'),
+      protocol: ratioOf('protocolSeconds'),
+      messages: clocks.result.final.messages / rounds.result.final.messages,
+    };
+  };
+  report(`the default run on clocks over that in rounds, with ${name}`, await medians(measure));
+});
+
 it('load', async () => {
   const file = join(scratch(), 'ratings.dat');
   const [descriptor, random] = [openSync(file, 'w'), new Random(1, 'bench')];
