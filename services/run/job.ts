@@ -5,12 +5,13 @@ import { InputError, messageOf } from '../foundation/input-error.js';
 import { Registry } from '../host/plugins/registry.js';
 import type { Plugin } from '../protocols/plugin.js';
 import type { Experiment } from '../scenario/schema.js';
+import type { RunContext } from './context.js';
 import { folderSink } from './export/files.js';
 import { assembleResult, closingEntry, type Entry, endingOf, openingEntry } from './journal.js';
 import { checkMemory, type Room } from './memory.js';
 import { askersOf, type Recommendations, type RecommendRequest, recommend } from './recommend.js';
 import type { BackendName, Result } from './result.js';
-import { Run, type RunContext } from './run.js';
+import { Run } from './run.js';
 
 /** One run, as any back end takes it. */
 export interface Job {

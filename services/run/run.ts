@@ -1,77 +1,27 @@
 import { sizeOf } from '../data/expected-size.js';
-import type { Inputs } from '../data/inputs.js';
 import { SLOW_FROM_USERS } from '../data/limits.js';
-import { breakdownOf } from '../evaluation/breakdown.js';
-import { type Evaluation, Evaluator, type Pace } from '../evaluation/evaluator.js';
 import { NOT_EVALUATED } from '../evaluation/quality.js';
 import { qualityOf } from '../evaluation/scores.js';
-import { type Clock, realClock, sleep } from '../foundation/clock.js';
+import { realClock, sleep } from '../foundation/clock.js';
 import { OutOfMemoryError } from '../foundation/memory.js';
 import { Mutex } from '../foundation/mutex.js';
-import type { Answer } from '../host/contract.js';
-import type { Guard } from '../host/plugins/guard.js';
-import type { Registry } from '../host/plugins/registry.js';
-import { thresholdOf } from '../host/role.js';
-import type { Recommender } from '../recommender/recommender.js';
-import { similarityFor } from '../recommender/similarity/auto.js';
 import type { ChurnEvent } from '../scenario/churn/schedule.js';
-import { protocolsOf } from '../scenario/roles.js';
-import type { Experiment } from '../scenario/schema.js';
-import { periodMsOf } from '../scenario/times.js';
-import { isEvaluated, isRanked } from './cadence.js';
+import { fittedToData, type History, type RunContext } from './context.js';
 import { planDeployment } from './deployment.js';
-import { describeData, describeDegrees, MAX_PICTURED_PEERS, pictureOverlay } from './describe.js';
-import type { ExportSink } from './export/files.js';
-import { exportRun } from './export/tables.js';
-import { answerPages, type Deployment, type Fleet } from './fleet.js';
-import { type Entry, foldSummary } from './journal.js';
+import { describeData, describeDegrees } from './describe.js';
+import type { Deployment } from './fleet.js';
+import { foldSummary } from './journal.js';
 import { estimateFor } from './memory.js';
-import { ownAnswerNotices } from './notices.js';
-import { pacedBy } from './pace.js';
+import { Observer } from './observer.js';
 import { Presence } from './presence.js';
-import type { BackendName, OverlayLink, Result, Round } from './result.js';
+import type { Result, Round } from './result.js';
+import { TestbedLog } from './testbed-log.js';
 import { trafficOf } from './traffic.js';
 
-const MAX_WARNINGS = 20;
 /** Pods that all die in the same round so often are dying of it. */
 const MAX_ATTEMPTS_AT_ROUND = 3;
 
-/** What an orchestrator that died has left of a run. */
-export interface History {
-  readonly entries: readonly Entry[];
-  /** All that was given to `record` as `probes`. */
-  readonly probes: AsyncIterable<readonly number[]>;
-}
-
-export interface RunContext {
-  readonly experiment: Experiment;
-  readonly inputs: Inputs;
-  readonly registry: Registry;
-  readonly fleet: Fleet;
-  readonly on: BackendName;
-  /** When loading began, on the clock of `performance.now`. */
-  readonly startedMs: number;
-  readonly signal?: AbortSignal;
-  /** For the plug-ins that also run here, in the yardsticks. */
-  readonly guard?: Guard;
-  /** Paces the rounds. */
-  readonly clock?: Clock;
-  /** To go on from, on pods that still hold the run. */
-  readonly history?: History;
-  /** Takes the export, if one is wanted. */
-  readonly exportTo?: ExportSink;
-  /** Hears how slow work is getting on. */
-  notify?(line: string): void;
-  /** The run goes on once the entry is safe. A round comes with its probes, which only resuming needs. */
-  record(entry: Entry, probes?: readonly (readonly number[])[]): void | Promise<void>;
-}
-
-function fittedToData(context: RunContext): RunContext {
-  const { experiment, inputs } = context;
-  const { similarity, notice } = similarityFor(experiment.similarity, inputs.dataset);
-  const notices = inputs.notices.concat(notice ?? []);
-  return { ...context, experiment: { ...experiment, similarity }, inputs: { ...inputs, notices } };
-}
+type Topology = NonNullable<Result['topology']>;
 
 /** The round loop of every back end. It outlives its rounds, so that its peers can still be asked to recommend. */
 export class Run {
@@ -81,25 +31,18 @@ export class Run {
   readonly mutex = new Mutex();
   /** The last round that finished. */
   latest: Round | undefined;
-  private readonly recommender: Recommender;
-  private readonly pace: Pace;
-  private readonly evaluator: Evaluator;
+  private readonly observer: Observer;
   private readonly deployment: Deployment;
-  private readonly seconds = { protocolSeconds: 0, evaluationSeconds: 0 };
-  private readonly warnings: string[] = [];
-  private secondsBeforeResuming = 0;
+  private readonly log: TestbedLog;
 
   constructor(given: RunContext) {
     const context = fittedToData(given);
     this.context = context;
-    const { experiment, inputs, fleet, registry, guard, signal, notify, record } = context;
+    const { experiment, inputs, fleet, startedMs, record } = context;
     this.announce('building the overlay');
-    this.recommender = registry.recommender({ ...experiment, scale: inputs.dataset.scale });
-    this.pace = pacedBy(guard, signal, notify);
-    const thresholds = protocolsOf(experiment).map((it) => thresholdOf(registry.get('protocol', it.name), it));
-    const parts = { recommender: this.recommender, thresholds, pace: this.pace };
-    this.evaluator = new Evaluator(experiment, inputs.dataset, parts);
-    this.deployment = planDeployment(experiment, inputs, this.evaluator.tracked);
+    this.log = new TestbedLog(startedMs);
+    this.observer = new Observer(context);
+    this.deployment = planDeployment(experiment, inputs, this.observer.evaluator.tracked);
     this.presence = new Presence(experiment, this.deployment, inputs.trace, fleet, (event) =>
       record({ events: [event] }),
     );
@@ -114,7 +57,8 @@ export class Run {
     try {
       await this.playRounds();
     } catch (error) {
-      if (error instanceof OutOfMemoryError) await this.context.record({ summary: this.warn([error.message]) });
+      if (error instanceof OutOfMemoryError)
+        await this.context.record({ summary: this.log.warn([error.message], this.nextRound) });
       throw error;
     }
   }
@@ -128,15 +72,15 @@ export class Run {
       await this.mutex.run(() => this.playRound(round));
       if (dueMs > clock.nowMs()) await sleep(clock, dueMs - clock.nowMs(), signal);
     }
-    const after = await this.mutex.run(() => this.pictureLinks());
-    await this.context.record({ summary: { topology: { ...topology, after }, timing: this.timing() } });
+    const after = await this.mutex.run(() => this.observer.pictureLinksOf(this.presence.onlinePeers()));
+    await this.context.record({ summary: { topology: { ...topology, after }, timing: this.log.timing } });
   }
 
-  private async prepare(): Promise<NonNullable<Result['topology']>> {
+  private async prepare(): Promise<Topology> {
     const { experiment, inputs, fleet, on, record } = this.context;
     const memoryEstimate = estimateFor(experiment, sizeOf(inputs), on);
     const links = this.deployment.residents.map((resident) => resident.links);
-    const before = await this.picture(links);
+    const before = await this.observer.picture(links);
     const topology = { ...describeDegrees(links), before, after: null };
     await record({
       summary: {
@@ -153,8 +97,8 @@ export class Run {
     );
     await fleet.load(this.deployment);
     this.announce('working out the yardsticks');
-    const reference = await this.timed('evaluationSeconds', () => this.evaluator.reference());
-    await record({ summary: { reference, timing: this.timing() } });
+    const reference = await this.log.timed('evaluationSeconds', () => this.observer.evaluator.reference());
+    await record({ summary: { reference, timing: this.log.timing } });
     this.announce('playing round 1');
     return topology;
   }
@@ -163,8 +107,9 @@ export class Run {
     if (this.context.inputs.dataset.train.length >= SLOW_FROM_USERS) this.context.notify?.(step);
   }
 
-  private async resume({ entries, probes }: History): Promise<NonNullable<Result['topology']>> {
-    const { presence, evaluator } = this;
+  private async resume({ entries, probes }: History): Promise<Topology> {
+    const { presence } = this;
+    const { evaluator } = this.observer;
     let events: ChurnEvent[] = [];
     for (const { round, events: more = [] } of entries) {
       events.push(...more);
@@ -176,13 +121,10 @@ export class Run {
     }
     presence.replay(this.nextRound, events, false);
     for await (const pairs of probes) evaluator.recordProbes(pairs);
-    const { topology, testbed, timing } = foldSummary(entries);
-    const { totalSeconds, ...seconds } = timing;
-    this.secondsBeforeResuming = totalSeconds;
-    Object.assign(this.seconds, seconds);
-    this.warnings.push(...testbed.warnings);
+    const summary = foldSummary(entries);
+    this.log.resume(summary);
     await this.context.fleet.attach?.(this.deployment, presence.livePods, this.nextRound);
-    return topology as NonNullable<Result['topology']>;
+    return summary.topology as Topology;
   }
 
   /** A round that no pod lives through has measured nothing, and is played again once pods are back. */
@@ -194,20 +136,20 @@ export class Run {
   }
 
   private async attemptRound(round: number): Promise<boolean> {
-    const { presence, context } = this;
+    const { presence, context, observer, log } = this;
     const start = await presence.beginRound(round);
     const actors = presence.onlinePeers();
-    this.evaluator.attend(round, presence.present);
-    const outcome = await this.timed('protocolSeconds', () =>
+    observer.evaluator.attend(round, presence.present);
+    const outcome = await log.timed('protocolSeconds', () =>
       context.experiment.schedule === 'clocks' ? context.fleet.runClocks(start) : context.fleet.runRound(start, actors),
     );
     if (outcome.incidents.length > 0)
       await context.record({ incidents: outcome.incidents.map((incident) => ({ round, ...incident })) });
     await presence.noteLosses(round);
     const probes = outcome.reports.map((report) => report.probes);
-    const evaluation = await this.timed('evaluationSeconds', () => {
-      for (const pairs of probes) this.evaluator.recordProbes(pairs);
-      return this.evaluate(round);
+    const evaluation = await log.timed('evaluationSeconds', () => {
+      for (const pairs of probes) observer.evaluator.recordProbes(pairs);
+      return observer.evaluate(round, presence);
     });
     if (presence.isDeserted) return false;
     const quality = evaluation ? qualityOf(evaluation.scores, evaluation.scope) : NOT_EVALUATED;
@@ -215,73 +157,15 @@ export class Run {
     const { joined, left, events } = presence.takeTurnover();
     const attendance = { online: presence.onlinePeers().length, podsOnline: presence.livePods.length, joined, left };
     const traffic = trafficOf(outcome, actors.length, this.latest, context);
-    this.latest = { round, ...attendance, ...quality, exposure: this.evaluator.exposure, ...traffic };
-    const summary = { timing: this.timing(), ...this.warn(outcome.warnings, round), ...(last && this.conclude(last)) };
+    this.latest = { round, ...attendance, ...quality, exposure: observer.evaluator.exposure, ...traffic };
+    const summary = { timing: log.timing, ...log.warn(outcome.warnings, round), ...(last && observer.conclude(last)) };
     const entry = { round: this.latest, events, summary };
     // The export comes first, since a resumed run plays no recorded round again. If it fails, the round is still kept.
-    await this.export(last).finally(() => context.record(entry, probes));
-    return true;
-  }
-
-  private conclude(evaluation: Evaluation): Entry['summary'] {
-    const { experiment, inputs } = this.context;
-    const notices = [...inputs.notices, ...ownAnswerNotices(evaluation, experiment)];
-    return { breakdown: breakdownOf(evaluation, inputs.dataset.train), notices };
-  }
-
-  private async export(evaluation: Evaluation | undefined): Promise<void> {
-    const { context, presence, recommender, pace } = this;
-    if (evaluation)
-      await exportRun({ ...context, evaluation, online: presence.online, measure: recommender.measure, pace });
-  }
-
-  /** The part of a summary that these signs of overload change. */
-  private warn(signs: readonly string[], round = this.nextRound): Entry['summary'] {
-    const kept = signs.slice(0, MAX_WARNINGS - this.warnings.length);
-    this.warnings.push(...kept.map((sign) => `round ${round}: ${sign}`));
-    return kept.length > 0 ? { testbed: { overloaded: true, warnings: [...this.warnings] } } : {};
-  }
-
-  private async evaluate(round: number): Promise<Evaluation | undefined> {
-    const { presence, evaluator, context } = this;
-    // Peers on real clocks do not wait, and what they know a round later must not pass for this round's.
-    const roundsLate = (): number => (context.fleet.msSince?.(round) ?? 0) / periodMsOf(context.experiment);
-    if (!isEvaluated(round, context.experiment, context.on) || roundsLate() > 0.5) return undefined;
-    const withLists = isRanked(round, context.experiment, context.on);
-    const answers: Answer[] = [];
-    for await (const page of answerPages(context.fleet, evaluator.questions(presence.online, withLists))) {
-      answers.push(...page);
+    try {
+      if (last) await observer.export(last, presence.online);
+    } finally {
+      await context.record(entry, probes);
     }
-    const isStale = roundsLate() > 1;
-    await presence.noteLosses(round);
-    return isStale ? undefined : evaluator.score(presence.online, answers, withLists);
-  }
-
-  private async pictureLinks(): Promise<NonNullable<Result['topology']>['after']> {
-    const { inputs, fleet } = this.context;
-    const { train } = inputs.dataset;
-    if (train.length > MAX_PICTURED_PEERS) return null;
-    const answers = await fleet.ask(this.presence.onlinePeers().map((peer) => ({ peer, items: [], listLength: 0 })));
-    const links = train.map((): readonly number[] => []);
-    for (const answer of answers) links[answer.peer] = answer.links;
-    return this.picture(links);
-  }
-
-  private picture(links: readonly (readonly number[])[]): Promise<OverlayLink[] | null> {
-    return pictureOverlay(links, this.context.inputs.dataset.train, this.recommender.measure, this.pace);
-  }
-
-  private async timed<T>(account: keyof Run['seconds'], task: () => Promise<T>): Promise<T> {
-    const startedMs = performance.now();
-    const value = await task();
-    this.seconds[account] += (performance.now() - startedMs) / 1000;
-    return value;
-  }
-
-  private timing(): Result['timing'] {
-    return {
-      totalSeconds: this.secondsBeforeResuming + (performance.now() - this.context.startedMs) / 1000,
-      ...this.seconds,
-    };
+    return true;
   }
 }

@@ -6,8 +6,8 @@ import { range } from '../foundation/range.js';
 import type { ProtocolSettings } from '../host/role.js';
 
 /** The role of the peers that are given no other. */
-export const DEFAULT_ROLE = 'default';
-export const MAX_ROLES = 20;
+const DEFAULT_ROLE = 'default';
+const MAX_ROLES = 20;
 
 export const roleSchema = z.strictObject({
   share: z.number().min(0).max(1).describe('How many peers have this role, as a share of the users'),

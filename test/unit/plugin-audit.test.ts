@@ -138,6 +138,14 @@ test('a run whose only plug-in is a predictor is audited too', async () => {
   expect(new Set((await askAll([0])).map(({ predictions }) => predictions[0]))).toEqual(new Set([2]));
 });
 
+test("the yardsticks show a plug-in no more of a profile's buffer than a peer does", async () => {
+  const spare = new Set();
+  const between = (_, { ratings }) => spare.add(ratings.buffer.byteLength - ratings.byteLength) && 0.5;
+  const plugins = [{ kind: 'similarity', name: 'mine', between }];
+  await simulateHere({ rounds: 1, data: { users: 20 }, similarity: { name: 'mine' } }, { plugins });
+  expect(spare).toEqual(new Set([0]));
+});
+
 test("a plug-in's profiles have buffers of their own, and its messages share nothing", async () => {
   const spare = [];
   const look = ({ items, ratings }) =>
