@@ -46,7 +46,7 @@ export class Host {
       {
         tick: (id) => this.tick(id, clocks),
         change: (change, round) => this.residence.apply(change, round),
-        closeRound: (round) => this.closedRounds.set(round, this.closeOnClocks()),
+        closeRound: (round) => this.closedRounds.set(round, this.closeOnClocks(round === clocks.rounds)),
       },
     );
   }
@@ -137,10 +137,10 @@ export class Host {
     this.network.act(peer);
   }
 
-  private closeOnClocks(): RoundReport {
+  private closeOnClocks(isLastRound: boolean): RoundReport {
     const { searches, ledger } = this.network;
     // A search whose answers are stuck in queues is not over, and ending it would make slow links look fast.
-    this.recordSearches(searches.closeQuiet(this.network.nowMs(), 2 * ledger.peaks.queueMs));
+    this.recordSearches(searches.closeQuiet(this.network.nowMs(), 2 * ledger.peaks.queueMs, isLastRound));
     this.takeTouched();
     return this.report();
   }

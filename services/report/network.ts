@@ -60,14 +60,11 @@ function meanQueueMs(run: Result): number | null {
   return count > 0 ? total(run, (round) => (round.queueMs ?? 0) * passed(round)) / count : null;
 }
 
-/** Of the last round in which a search ended. */
+/** In the last round. */
 export const SEARCH_LATENCY = [METRICS.searchP50Ms, METRICS.searchP90Ms, METRICS.searchP99Ms, METRICS.searchMs].map(
   (metric): Metric<Result> => ({
     ...metric,
-    measure: (run) => {
-      const round = hasDelays(run) && run.rounds.findLast(({ searchMs }) => searchMs !== null);
-      return round ? metric.measure(round) : null;
-    },
+    measure: (run) => (hasDelays(run) && run.final ? metric.measure(run.final) : null),
   }),
 );
 

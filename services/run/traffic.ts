@@ -1,5 +1,6 @@
 import { totalsOf } from '../host/network/ledger.js';
 import type { Experiment } from '../scenario/schema.js';
+import { keepsRealTime } from './cadence.js';
 import type { RoundOutcome } from './fleet.js';
 import type { BackendName, Ledger, Round } from './result.js';
 
@@ -63,7 +64,7 @@ export function trafficOf(
     searchP99Ms: percentile(99),
     queueMs: hasRates ? share(counts.queueMs, sent - dropped.uplink) : null,
     peakQueueMs: hasRates ? peaks.queueMs : null,
-    lagMs: experiment.schedule === 'clocks' && on !== 'sim' ? peaks.lagMs : null,
+    lagMs: keepsRealTime(experiment, on) ? peaks.lagMs : null,
     messages: (before?.messages ?? 0) + sent,
     bytes: (before?.bytes ?? 0) + sentBytes,
     peakMessages: peaks.messages,

@@ -55,27 +55,30 @@ describe.each(['rounds', 'clocks'])('with schedule: %s', (schedule) => {
   });
 });
 
-test('on clocks, a search is timed to its last answer even if queues hold that up for longer than its timeout', async () => {
-  const create = (peer) => ({
-    act() {
-      if (peer.id === 0 || peer.round > 1) return;
-      for (const bytes of [1, 50_000, 1]) peer.send(0, { type: 'Parcel', content: new Uint8Array(bytes) });
-    },
-    receive: (from, { type }) => (type === 'Receipt' ? peer.countAnswer() : peer.send(from, { type: 'Receipt' })),
-    held: () => [],
-  });
-  const document = {
-    schedule: 'clocks',
-    rounds: 20,
-    roundSeconds: 1,
-    data: { users: 2, ratingsPerUser: 5 },
-    protocol: { name: 'transfers' },
-    network: { uploadKbps: 80, timeoutMs: 100 },
-  };
-  const { result } = await simulateHere(document, { plugins: [{ ...transfers, create }] });
-  const timed = result.rounds.filter(({ searchMs }) => searchMs !== null);
-  expect(timed.map(({ searchMs }) => Math.round(searchMs / 1000))).toEqual([5]);
-});
+test.each([20, 8])(
+  'on clocks, a search that queues hold up for longer than its timeout is timed in full, in %i rounds',
+  async (rounds) => {
+    const create = (peer) => ({
+      act() {
+        if (peer.id === 0 || peer.round > 1) return;
+        for (const bytes of [1, 50_000, 1]) peer.send(0, { type: 'Parcel', content: new Uint8Array(bytes) });
+      },
+      receive: (from, { type }) => (type === 'Receipt' ? peer.countAnswer() : peer.send(from, { type: 'Receipt' })),
+      held: () => [],
+    });
+    const document = {
+      schedule: 'clocks',
+      rounds,
+      roundSeconds: 1,
+      data: { users: 2, ratingsPerUser: 5 },
+      protocol: { name: 'transfers' },
+      network: { uploadKbps: 80, timeoutMs: 100 },
+    };
+    const { result } = await simulateHere(document, { plugins: [{ ...transfers, create }] });
+    const timed = result.rounds.filter(({ searchMs }) => searchMs !== null);
+    expect(timed.map(({ searchMs }) => Math.round(searchMs / 1000))).toEqual([5]);
+  },
+);
 
 test('senders share the downlink of their receiver', async () => {
   const { timed, parcelBytes } = await transfer('rounds', { downloadKbps: 80 }, { senders: 3 });

@@ -36,19 +36,22 @@ export class SearchLog {
     return durations;
   }
 
-  /** The same for those whose answers have stopped for longer than the peer would wait for one, plus `queuedMs`. */
-  closeQuiet(nowMs: number, queuedMs: number): number[] {
+  /**
+   * The same for those whose answers have stopped for longer than the peer would wait for one, plus `queuedMs`. A run's
+   * last round cannot wait for queues, and one congested peer must not leave the whole run untimed.
+   */
+  closeQuiet(nowMs: number, queuedMs: number, isLastRound: boolean): number[] {
     const closed: Search[] = [];
     for (const [peer, searches] of this.open) {
-      for (const search of searches) search.queuedMs = Math.max(search.queuedMs, queuedMs);
-      const isOver = ({ startedMs, answeredMs, queuedMs }: Search): boolean =>
-        answeredMs < 0 ? nowMs - startedMs > ABANDONED_MS : nowMs - answeredMs > peer.longestWaitMs + queuedMs;
-      closed.push(...searches.filter(isOver));
-      if (peer.online)
-        this.open.set(
-          peer,
-          searches.filter((search) => !isOver(search)),
-        );
+      const left: Search[] = [];
+      for (const [place, search] of searches.entries()) {
+        search.queuedMs = isLastRound ? 0 : Math.max(search.queuedMs, queuedMs);
+        const quietMs = nowMs - Math.max(search.startedMs, search.answeredMs);
+        const isOver = quietMs > search.queuedMs + (search.answeredMs < 0 ? ABANDONED_MS : peer.longestWaitMs);
+        // The peer's next turn could not be told from the oldest.
+        (isOver || searches.length - place >= DISTINCT_TURNS ? closed : left).push(search);
+      }
+      if (peer.online) this.open.set(peer, left);
       else this.open.delete(peer);
     }
     return durationsOf(closed);
