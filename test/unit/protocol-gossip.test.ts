@@ -133,3 +133,20 @@ test('by default vicinity is the form that reaches recall 0.95 on fewer bytes', 
   };
   expect(await bytesToConverge({ name: 'vicinity' })).toBeLessThan((await bytesToConverge(PUBLISHED_VICINITY)) / 2);
 });
+
+const MIXABLE = [...ADAPTIVE, { name: 'topk' }];
+const PAIRS = [
+  ...MIXABLE.flatMap((first, place) => MIXABLE.slice(place + 1).map((second) => [first, second])),
+  ...['vicinity', 'referral'].map((name) => [{ name: 'flood' }, { name }]),
+];
+
+test.each(PAIRS)('%j and %j can share a run', async (first, second) => {
+  const { result } = await simulateHere({
+    rounds: 8,
+    evaluateEvery: 8,
+    data: { users: 24, ratingsPerUser: 40 },
+    protocol: { ...first, k: 4 },
+    roles: { others: { share: 0.5, protocol: second } },
+  });
+  expect(result.final.recall).toBeGreaterThan(0);
+});

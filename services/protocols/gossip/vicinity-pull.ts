@@ -23,17 +23,13 @@ export class PullingPeer extends ConsultingPeer<PullSettings, PullMessage> imple
   }
 
   receive(from: number, message: PullMessage): void {
-    const { peer } = this;
+    // A peer of another role may send any other message of the schema.
     if (message.type === 'Consult') {
       const entries = this.admits(message) ? this.closestTo(message) : [];
-      peer.send(from, { type: 'Pulled', entries, age: peer.round });
-      return;
+      this.peer.send(from, { type: 'Pulled', entries, age: this.peer.round });
+    } else if (message.type === 'Pulled') {
+      this.takeProfiles(from, message.age, message.entries);
     }
-    const { entries, age } = message;
-    for (const profile of entries) (profile.owner === from ? this.arrivals : this.copies).push(profile);
-    const scores = entries.map((profile) => scoreOf(peer.similarity(peer.profile, profile)));
-    const ids = entries.map(({ owner }) => owner);
-    this.takeAdvice(from, age, ids, scores);
   }
 
   override endRound(): void {
@@ -41,6 +37,14 @@ export class PullingPeer extends ConsultingPeer<PullSettings, PullMessage> imple
     for (const profile of this.copies.sort(byOwner)) this.store.addCopy(profile);
     this.copies = [];
     super.endRound();
+  }
+
+  private takeProfiles(from: number, age: number, entries: readonly Profile[]): void {
+    const { peer } = this;
+    for (const profile of entries) (profile.owner === from ? this.arrivals : this.copies).push(profile);
+    const ids = entries.map(({ owner }) => owner);
+    const scores = entries.map((profile) => scoreOf(peer.similarity(peer.profile, profile)));
+    this.takeAdvice(from, age, ids, scores);
   }
 
   /** A young adviser's profiles are mostly outdone by later ones, so the number sent grows with its age. */
