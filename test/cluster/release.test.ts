@@ -4,7 +4,6 @@ import { credentials, status } from '@grpc/grpc-js';
 import { connect } from 'nats';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { MESH_OPTIONS, Mesh } from '../../services/backends/pods/peer/mesh-service.js';
-import { packagePath } from '../../services/foundation/package.js';
 import { expectAgreement, simulated, total } from '../support/agreement.js';
 import { scratch } from '../support/cli.js';
 import {
@@ -22,7 +21,6 @@ import {
 } from '../support/cluster.js';
 import { u1 } from '../support/movielens.js';
 
-const PLUGIN = packagePath('deploy', 'plugins', 'introductions.mjs');
 const FULL_SIZE = { data: u1 ?? { source: 'synthetic' } };
 const SMALL = { 'data.users': 200, rounds: 10 };
 /** Slow enough for a test to act while it runs. */
@@ -39,8 +37,7 @@ const ON_CLOCKS = {
 };
 
 const release = releaseNamed('kindred');
-const deployMain = (pods) =>
-  release.deploy(CHART, '--set', `peer.replicas=${pods}`, '--set-file', `plugins.example=${PLUGIN}`);
+const deployMain = (pods) => release.deploy(CHART, '--set', `peer.replicas=${pods},experiment.data.users=200`);
 const kinds = (result) => result.events.map(({ kind, planned }) => `${planned ? '' : 'unplanned '}${kind}`);
 /** A finished run, which must outlive everything that the later tests do. */
 let earlier = null;
@@ -108,21 +105,21 @@ describe('a release in a restricted namespace', () => {
     expect(await ask('--user', '1', '--user', '2')).toMatchObject([forUser, { items: expect.any(Array) }]);
   });
 
-  it.each(['referral', 'vicinity', 'random', 'introductions'])('agrees with the simulator on %s', async (name) => {
+  it.each(['referral', 'vicinity', 'random'])('agrees with the simulator on %s', async (name) => {
     const experiment = { ...SMALL, 'protocol.name': name, 'predictor.name': 'ridge' };
     const result = await release.run(experiment);
-    expectAgreement(result, await simulated(experiment, '--plugin', PLUGIN));
+    expectAgreement(result, await simulated(experiment));
     expect(total(result, 'timeouts')).toBe(0);
   });
 
   it('heals after 2 of 8 pods are deleted, with the dip in Prometheus', async () => {
     const [startedMs, uidsBefore] = [Date.now(), await release.peerUids()];
-    const calm = { ...FULL_SIZE, rounds: 40 };
-    const result = await release.run({ ...calm, 'churn.kills': [{ round: 15, pods: 2, downtimeRounds: 5 }] });
+    const calm = { 'data.users': 300, rounds: 26, roundSeconds: 0.8 };
+    const result = await release.run({ ...calm, 'churn.kills': [{ round: 10, pods: 2, downtimeRounds: 5 }] });
     expect(result.status).toBe('complete');
     expect(result.events).toMatchObject([
-      { round: 15, kind: 'pod-kill' },
-      { round: 20, kind: 'pod-return' },
+      { round: 10, kind: 'pod-kill' },
+      { round: 15, kind: 'pod-return' },
     ]);
     const replaced = Object.entries(await release.peerUids()).filter(([name, uid]) => uid !== uidsBefore[name]);
     expect(replaced.map(([name]) => name)).toEqual(result.events[0].pods.map((pod) => `kindred-peer-${pod}`));

@@ -21,7 +21,8 @@ import { expectExportToMatch } from '../support/exports.js';
 const SMALL = { 'data.users': 120, rounds: 3 };
 const PACED = { 'data.users': 120, rounds: 8, roundSeconds: 1.5 };
 const VALUES = 'peer.replicas=2,demo.enabled=false,prometheus.enabled=false,grafana.enabled=false';
-const PLUGINS = `plugins.greedy=${packagePath('test', 'support', 'greedy-protocols.mjs')}`;
+const EXAMPLE = packagePath('deploy', 'plugins', 'introductions.mjs');
+const PLUGINS = `plugins.example=${EXAMPLE},plugins.greedy=${packagePath('test', 'support', 'greedy-protocols.mjs')}`;
 
 const release = releaseNamed('kindred');
 const values = (...more) => [CHART, '--set', VALUES, '--set-file', PLUGINS, ...more];
@@ -35,6 +36,11 @@ beforeAll(async () => {
 afterAll(deleteNamespace);
 
 describe('a run', () => {
+  it('of a plug-in agrees with the simulator', async () => {
+    const experiment = { 'data.users': 200, rounds: 10, 'protocol.name': 'introductions', 'predictor.name': 'ridge' };
+    expectAgreement(await release.run(experiment), await simulated(experiment, '--plugin', EXAMPLE));
+  });
+
   it('goes on from its journal after its orchestrator is killed, and agrees with an undisturbed one', async () => {
     const experiment = { 'data.users': 400, rounds: 16, roundSeconds: 0.5 };
     const out = join(scratch(), 'run');

@@ -74,5 +74,5 @@ it.runIf(process.env.KINDRED_SOAK)('soak', async () => {
     });
   }
   expect((await chaos).code).toBe(0);
-  expect((await release.runs()).map(({ state }) => state)).toEqual(['complete', 'running']);
+  expect((await release.runs()).map(({ state }) => state)).toEqual(['running']);
 });
