@@ -20,15 +20,17 @@ interface Appetite {
   readonly stateBytes: number;
   /** In this many rounds it gets two thirds of the way there. */
   readonly fillRounds: number;
+  /** Of one search in flight, over all the peers that it reaches. */
+  readonly searchBytes: number;
   /** What a busy pod holds of batches on their way. */
   readonly trafficBytes: number;
 }
 
 const KIB = 1024;
 /** Also for a plug-in, of which nothing is known. */
-const USUAL: Appetite = { stateBytes: 17 * KIB, fillRounds: 2.2, trafficBytes: 50 * MIB };
-const BROADCAST: Appetite = { stateBytes: 2 * KIB, fillRounds: 2, trafficBytes: 20 * MIB };
-const GOSSIP: Appetite = { stateBytes: 20 * KIB, fillRounds: 8, trafficBytes: 10 * MIB };
+const USUAL: Appetite = { stateBytes: 17 * KIB, fillRounds: 2.2, searchBytes: 42 * KIB, trafficBytes: 50 * MIB };
+const BROADCAST: Appetite = { stateBytes: 2 * KIB, fillRounds: 2, searchBytes: 7 * KIB, trafficBytes: 20 * MIB };
+const GOSSIP: Appetite = { stateBytes: 20 * KIB, fillRounds: 8, searchBytes: 0, trafficBytes: 10 * MIB };
 const APPETITES = new Map([
   ['flood', BROADCAST],
   ['topk', BROADCAST],
@@ -36,7 +38,7 @@ const APPETITES = new Map([
   ['vicinity', GOSSIP],
 ]);
 
-const SIMULATOR = { idle: 190 * MIB, perRating: 30, perPeer: 1.5 * KIB };
+const SIMULATOR = { idle: 190 * MIB, perRating: 30, perPeer: 1.5 * KIB, mostGarbage: 170 * MIB };
 const SIMULATOR_HEAP = { idle: 25 * MIB, perPeer: 1.2 * KIB, ofState: 0.35 };
 const ORCHESTRATOR = { idle: 175 * MIB, busy: 90 * MIB, perRating: 45, perPeer: 1.7 * KIB };
 /** A pod keeps one copy of each profile that any of its peers has seen. */
@@ -63,15 +65,19 @@ export function modelsBytes({ protocol, roles }: Experiment, { users, items = 0 
 export function footprintOf(experiment: Experiment, size: DataSize): Footprint {
   const { users, ratings, ratingsRead, roundTrips = 0 } = size;
   const models = modelsBytes(experiment, size);
-  const { pods, rounds, protocol, roles, data } = experiment;
-  const { stateBytes, fillRounds, trafficBytes } = APPETITES.get(protocol.name) ?? USUAL;
+  const { pods, rounds, protocol, roles, data, schedule, searchesInFlight } = experiment;
+  const { stateBytes, fillRounds, searchBytes, trafficBytes } = APPETITES.get(protocol.name) ?? USUAL;
   const peers = users * Object.values(roles).reduce((sum, role) => sum + (role.users ? 0 : role.share), 1);
-  const state = peers * stateBytes * ((protocol.k + 30) / 60) * (1 - Math.exp(-rounds / fillRounds));
+  const inFlight = schedule === 'clocks' ? peers : Math.min(peers, searchesInFlight === 'auto' ? 0 : searchesInFlight);
+  const searches = inFlight * searchBytes;
+  const state = searches + peers * stateBytes * ((protocol.k + 90) / 120) * (1 - Math.exp(-rounds / fillRounds));
+  // Searches that last outlive the young generation, and the simulator collects the old one late.
+  const garbage = Math.min(SIMULATOR.mostGarbage, 2 * searches);
   const evaluation = evaluatedUsers(experiment, users) * BYTES_PER_EVALUATED_PEER;
   const busyness = Math.min(1, peers / BUSY_PEERS);
   const reading = ratingsRead * BYTES_PER_RATING_READ;
   const matrix = roundTrips * BYTES_PER_ROUND_TRIP;
-  const simulating = ratings * SIMULATOR.perRating + peers * SIMULATOR.perPeer + state + models + evaluation;
+  const simulating = ratings * SIMULATOR.perRating + peers * SIMULATOR.perPeer + state + garbage + models + evaluation;
   const orchestrating = ratings * ORCHESTRATOR.perRating + peers * ORCHESTRATOR.perPeer + evaluation;
   const profiles = users * POD.perProfile + ratings * data.trainFraction * POD.perTrainingRating;
   const shareSeen = Math.min(1, (1 + rounds * PROFILES_SEEN_PER_ROUND) / pods);
