@@ -12,6 +12,7 @@ import { standardReport } from '../report/standard-report.js';
 import { reportText } from '../report/terminal.js';
 import type { Result } from '../run/result.js';
 import type { OutputOptions } from './options.js';
+import { unseen } from './progress.js';
 
 /** Gets a result and delivers it. An export is written while the run goes, so its folder is made first. */
 export async function deliverRun(
@@ -61,7 +62,7 @@ export async function deliverReport(
   json?: string,
 ): Promise<void> {
   // Unlike a bare write, the console outlives a reader that has gone, such as `head`.
-  console.log(json?.trimEnd() ?? reportText(report));
+  console.log(json?.trimEnd() ?? reportText({ ...report, notices: unseen(report.notices) }));
   for (const error of report.errors) console.error(printable(`error: ${error}`));
   for (const warning of report.warnings) console.error(printable(`warning: ${warning}`));
   await saveReport(folder, report, groups).catch((error: unknown) => {

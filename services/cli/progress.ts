@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { hasDelays, secondAt } from '../report/network.js';
 import { networkProgressText, progressText } from '../report/terminal.js';
 import type { JobListener } from '../run/job.js';
@@ -7,6 +8,15 @@ import type { Experiment } from '../scenario/schema.js';
 
 const BAR_WIDTH = 14;
 const CLEAR_LINE = '\r\u001b[K';
+
+const shownLines = new Set<string>();
+
+/** The notices that a reader of standard output has not seen, as one who also sees standard error has. */
+export function unseen(notices: readonly string[]): string[] {
+  const [out, error] = [process.stdout, process.stderr].map(({ fd }) => fstatSync(fd));
+  const isOneStream = out.dev === error.dev && out.ino === error.ino;
+  return notices.filter((notice) => !(isOneStream && shownLines.has(notice)));
+}
 
 function inSeconds(second: number | null | undefined): string {
   return typeof second === 'number' ? ` (${second} s)` : '';
@@ -20,6 +30,7 @@ export class Progress implements JobListener {
   constructor(readonly signal: AbortSignal) {}
 
   readonly onNotice = (line: string): void => {
+    shownLines.add(line);
     process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${line}\n`);
   };
 

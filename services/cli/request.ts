@@ -9,6 +9,8 @@ import { Progress } from './progress.js';
 
 /** By default V8 lets a heap reach four times its live size before it collects, which a large run cannot afford. */
 const HEAP_GROWTH_PERCENT = 75;
+/** A shell strips the quotes from `[user,"-",item]`, and YAML has no such list. */
+const BARE_DASH = /(?<=^\[[^"']*,\s*|^\[\s*)-(?=\s*[,\]])/g;
 
 /** The experiment with `--set` and `--pods` applied. */
 export async function readDraft(file: string | undefined, { on, set = [], pods }: ExperimentOptions): Promise<Draft> {
@@ -21,7 +23,7 @@ function withAssignment(draft: Draft, assignment: string): Draft {
   try {
     const [, key, text] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
     if (key === undefined) throw new Error('expected KEY=VALUE, such as protocol.ttl=3');
-    const yaml = parseDocument(text, { prettyErrors: false, stringKeys: true });
+    const yaml = parseDocument(text.replace(BARE_DASH, '"-"'), { prettyErrors: false, stringKeys: true });
     const [fault] = [...yaml.errors, ...yaml.warnings];
     if (fault) throw new Error(`the value is not YAML (${fault.message}); put text in quotes`);
     return draft.with(key, yaml.toJS());

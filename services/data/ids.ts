@@ -2,7 +2,8 @@
 
 import { InputError } from '../foundation/input-error.js';
 import { range } from '../foundation/range.js';
-import { formatCount, MAX_IDS } from './limits.js';
+import { formatCount } from '../foundation/wording.js';
+import { MAX_IDS } from './limits.js';
 import { parseId } from './table/cells.js';
 
 const SHORT_DIGITS = 6;

@@ -21,7 +21,3 @@ export const MAX_GUEST_RATINGS = 100_000;
 
 /** From here on, each step of loading takes long enough to be announced. */
 export const SLOW_FROM_USERS = 20_000;
-
-export function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
-}

@@ -1,8 +1,9 @@
 import { InputError } from '../foundation/input-error.js';
+import { counted, formatCount } from '../foundation/wording.js';
 import { assembleDataset } from './assemble.js';
 import type { Dataset } from './inputs.js';
-import { formatCount, MAX_RATINGS, SLOW_FROM_USERS } from './limits.js';
-import { counted, type Notices } from './notices.js';
+import { MAX_RATINGS, SLOW_FROM_USERS } from './limits.js';
+import type { Notices } from './notices.js';
 import { type DataSettings, DEFAULT_SYNTHETIC_USERS, type InputSettings } from './settings.js';
 import { chooseUsers, markTestRatings } from './split.js';
 import { generateRatings, SYNTHETIC_SCALE } from './synthetic.js';

@@ -3,7 +3,7 @@ import { MAX_PEERS } from '../foundation/fields.js';
 import { InputError } from '../foundation/input-error.js';
 import { Random } from '../foundation/random.js';
 import { range } from '../foundation/range.js';
-import { formatCount } from './limits.js';
+import { formatCount } from '../foundation/wording.js';
 import type { RatingSource, UserRatings } from './user-ratings.js';
 
 /** The users that become peers, in order of peer id. The test file never moves a training user or changes a sample. */

@@ -1,4 +1,7 @@
+import { formatCount } from '../foundation/wording.js';
 import type { Estimate } from './estimate.js';
+
+export { counted } from '../foundation/wording.js';
 
 export type Format = (value: number) => string;
 
@@ -8,7 +11,7 @@ const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 export const fourPlaces: Format = (value) => value.toFixed(4).replace('-0.0000', '0.0000');
 export const threePlaces: Format = (value) => value.toFixed(3).replace('-0.000', '0.000');
 export const percent: Format = (value) => `${(100 * value).toFixed(1)}%`;
-export const whole: Format = (value) => (Math.round(value) || 0).toLocaleString('en-US');
+export const whole: Format = formatCount;
 /** For a mean of counts, whose fraction matters only while it is small. */
 export const roughly: Format = (value) => (Math.abs(value) < 100 ? `${Number(value.toFixed(1))}` : whole(value));
 
@@ -20,10 +23,6 @@ export const byteSize: Format = (value) => {
   const unit = Math.min(BYTE_UNITS.length - 1, Math.floor(Math.log10(Math.max(1, Math.abs(value))) / 3));
   return `${(value / 1000 ** unit).toFixed(unit === 0 ? 0 : 1)} ${BYTE_UNITS[unit]}`;
 };
-
-export function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 /** A mean with its interval. It gives its own n unless that is the count which the reader was told. */
 export function estimateText(value: Estimate | null, format: Format, statedCount: number): string {

@@ -45,6 +45,7 @@ export function askersOf(dataset: Dataset, { asker }: RecommendRequest): Profile
     const profile = profileOf.get(user);
     if (profile !== undefined) return profile;
     const examples = userIds.slice(0, 3).join(', ');
-    throw new InputError(`${name} has no user ${JSON.stringify(user)}; its ids start with ${examples}`);
+    const hint = /[, ]/.test(user) ? 'for several, give --user once for each' : `its ids start with ${examples}`;
+    throw new InputError(`${name} has no user ${JSON.stringify(user)}; ${hint}`);
   });
 }

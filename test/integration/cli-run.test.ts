@@ -1,6 +1,9 @@
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { packagePath } from '../../services/foundation/package.js';
 import { kindred, scratch, settings, startKindred } from '../support/cli.js';
 
 const small = ['run', ...settings({ rounds: 2, 'data.users': 40, 'protocol.k': 5 })];
@@ -22,6 +25,15 @@ test('a run prints its closing table and leaves its files in a new folder', asyn
   const others = ['report.html', 'result.json', 'rounds.csv', 'summary.csv', 'costs.csv'];
   expect(readdirSync(join(cwd, folder))).toEqual([...plots, ...others].sort());
   for (const plot of plots) expect(read(cwd, folder, plot)).toContain('Synthetic data');
+});
+
+test('a notice shows once where both output streams go to one place', async () => {
+  const source = packagePath('test', 'fixtures', 'cases', 'clean.csv');
+  const args = [packagePath('dist/cli/main.js'), 'run', ...settings({ rounds: 1, 'data.source': source })];
+  const { stdout } = await promisify(execFile)('sh', ['-c', '"$0" "$@" 2>&1', process.execPath, ...args], {
+    cwd: scratch(),
+  });
+  expect(stdout.match(/240 ratings by 20 users/g)).toHaveLength(1);
 });
 
 test('--json prints the result alone, and a folder with other files will do for --out', async () => {

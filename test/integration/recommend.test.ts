@@ -36,6 +36,7 @@ describe('kindred recommend', () => {
 
   it.each([
     [['--user', '1', '--user', 'nobody'], /no user "nobody"/],
+    [['--user', '1,2'], /give --user once for each/],
     [[], /--user ID or --ratings FILE/],
     [['--ratings', 'missing.csv'], /missing.csv: no such file/],
   ])('refuses %j before any round', async (args, cause) => {

@@ -48,6 +48,8 @@ describe('edge lists', () => {
     ['1 2 5 12\n2 5\n', /line 1: .* columns, as in an adjacency list/],
     ['1 2\n1 5\n2 5 12\n', /line 3: .* 3 columns/],
     ['1,2,5\n2,5,12\n', /may be data or only number the rows/],
+    ['0 1 0 1 1\n1 0 1 0 0\n0 1 0 0 0\n', /adjacency list or matrix/],
+    ['id,head,tail\n1,1,2\n2,2,5\n', /only number the rows; set topology.columns/],
     ['1 1\n', /has no edge/],
   ])('%j is refused', async (text, cause) => {
     expect(await refusalOf(withEdges(text))).toMatch(cause);

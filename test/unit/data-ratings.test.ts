@@ -161,6 +161,7 @@ describe('a bad or ambiguous file is refused by file, line and cause', () => {
     [`thing,user,rating\n${good}`, /line 1: .* a column named item/],
     ['user,item,rating,Rating\n1,7,3,4\n', /line 1: two columns are named "rating"/],
     [`${good}user,item,rating\n${good}`, /line 4: is a header among the data/],
+    ['1 7 8 9\n2 7 8 9 10\n3 7 8 9 10 11\n', /line 1: has rows of many lengths/],
     ['user,item,rating\n', /has no rows below its header/],
     ['', /has no rows/],
     [Buffer.from(`${good}zoë,8,4\n`, 'latin1'), /is not UTF-8/],

@@ -95,6 +95,11 @@ describe('--set', () => {
     await expect(resolved('protocol.name=topk', 'protocol.leads=3')).rejects.toThrow(/protocol\.leads: unknown/);
   });
 
+  test('takes a dash in a list, whose quotes the shell has stripped', async () => {
+    const { document } = await readDraft(undefined, { set: ['data.columns=[-,user, item, -, -,rating,-]'] });
+    expect(document.data.columns).toEqual(['-', 'user', 'item', '-', '-', 'rating', '-']);
+  });
+
   test('replaces a dotted key of a sweep', async () => {
     const file = saved('sweep: {vary: {protocol.ttl: [1]}}');
     const { document } = await readDraft(file, { set: ['sweep.vary.protocol.ttl=[2, 3]'] });

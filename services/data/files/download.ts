@@ -1,5 +1,5 @@
 import { messageOf } from '../../foundation/input-error.js';
-import { formatCount } from '../limits.js';
+import { formatCount } from '../../foundation/wording.js';
 
 export interface DownloadLimits {
   /** The longest wait for the answer to begin, or for its next bytes. */

@@ -2,7 +2,8 @@ import { opendir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { InputError } from '../../foundation/input-error.js';
 import { localFile, type TextFile, unreadableFile } from '../../foundation/text-file.js';
-import { formatCount, MAX_FOLDER_FILES } from '../limits.js';
+import { formatCount } from '../../foundation/wording.js';
+import { MAX_FOLDER_FILES } from '../limits.js';
 
 /** Unpacking a zip often gives NAME/NAME/ratings.csv. */
 const MAX_DEPTH = 2;

@@ -1,7 +1,7 @@
 import { InputError } from '../../foundation/input-error.js';
+import { counted, listed } from '../../foundation/wording.js';
 import { createProfile, type Profile } from '../../recommender/profile.js';
 import type { Dataset } from '../inputs.js';
-import { counted, listed } from '../notices.js';
 import { quoted } from '../table/form.js';
 import { FilmIndex } from './film-index.js';
 import type { GuestRating } from './read-guest.js';

@@ -1,9 +1,10 @@
 import { InputError } from '../../foundation/input-error.js';
 import { isEncoding, localFile } from '../../foundation/text-file.js';
+import { counted, listed } from '../../foundation/wording.js';
 import type { RatingScale } from '../../recommender/profile.js';
 import { ITEM_COLUMN, RATING_COLUMN, TIME_COLUMN, TITLE_COLUMN, USER_COLUMN } from '../columns.js';
 import { MAX_GUEST_RATINGS, MAX_TITLES_BYTES } from '../limits.js';
-import { counted, listed, Notices } from '../notices.js';
+import { Notices } from '../notices.js';
 import { possibleRatingColumns } from '../ratings/feedback.js';
 import { RatingParser } from '../ratings/rating-parser.js';
 import { marksMissingValue, numberIn, parseId, plainId } from '../table/cells.js';

@@ -1,8 +1,8 @@
 /** Finds the square of figures in a file, among its titles, names and empty cells. */
 import { InputError } from '../../foundation/input-error.js';
 import { range } from '../../foundation/range.js';
-import { formatCount, MAX_SITES } from '../limits.js';
-import { counted, listed } from '../notices.js';
+import { counted, formatCount, listed } from '../../foundation/wording.js';
+import { MAX_SITES } from '../limits.js';
 import { isGap, numberIn } from '../table/cells.js';
 import { type Cells, quoted, refusalAt } from '../table/form.js';
 import { filledWidth } from '../table/split-rows.js';

@@ -1,8 +1,9 @@
 import { InputError } from '../../foundation/input-error.js';
 import { range } from '../../foundation/range.js';
 import { localFile } from '../../foundation/text-file.js';
-import { formatCount, MAX_MATRIX_BYTES, MAX_ROUND_TRIP_MS, MAX_SITES } from '../limits.js';
-import { counted, type Notices } from '../notices.js';
+import { counted, formatCount } from '../../foundation/wording.js';
+import { MAX_MATRIX_BYTES, MAX_ROUND_TRIP_MS, MAX_SITES } from '../limits.js';
+import type { Notices } from '../notices.js';
 import { refuseOtherFormat } from '../table/explain.js';
 import { refusalAt } from '../table/form.js';
 import { COMMENT_MARK, filledWidth, lineBlocks, TRAILING_COMMENT } from '../table/split-rows.js';

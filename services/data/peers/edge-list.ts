@@ -1,9 +1,10 @@
 import { InputError } from '../../foundation/input-error.js';
 import { Random } from '../../foundation/random.js';
 import { localFile } from '../../foundation/text-file.js';
+import { counted, formatCount, listed } from '../../foundation/wording.js';
 import { idNames } from '../columns.js';
-import { formatCount, MAX_EDGES, MAX_FILE_BYTES } from '../limits.js';
-import { counted, listed, type Notices } from '../notices.js';
+import { MAX_EDGES, MAX_FILE_BYTES } from '../limits.js';
+import type { Notices } from '../notices.js';
 import type { EdgeListSettings } from '../settings.js';
 import { areDistinct, isNumber, parseId } from '../table/cells.js';
 import { type Cells, type Layout, quoted, type Table, type TableForm } from '../table/form.js';
@@ -22,13 +23,14 @@ const NETWORKX_ATTRIBUTES = /[ \t,;]\{['}].*/;
 
 function doubtOfEdges(rows: readonly Cells[], layout: Layout, nodes: Nodes): string | false {
   const { separator, header, width } = layout;
-  const uneven = layout.rows.find((row) => row.width > 1 && row.width < width);
-  if (uneven && header.length === 0) {
-    return `its rows have ${uneven.width} and ${width} columns, as in an adjacency list, and one edge a row is needed`;
+  const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d{1,8}$/.test(cell);
+  const isUneven = header.length === 0 && layout.rows.some((row) => row.width > 1 && row.width < width);
+  // KONECT's rows are the widest: an edge, its weight and its time.
+  if (isUneven || rows.every((cells) => cells.length > 4 && cells.every(mayBeNode))) {
+    return `has up to ${width} columns, as in an adjacency list or matrix, and one edge a row is needed`;
   }
   // pandas and R write neither spaces nor comments. networkx puts a weight after each edge, and SNAP often begins with 0 1.
   if (separator === ' ') return false;
-  const mayBeNode = (cell = ''): boolean => nodes.isUser(cell) || /^\d{1,8}$/.test(cell);
   const mayBeIndexed =
     areDistinct(rows.map(([first]) => first)) &&
     rows.some(([, , third]) => third !== rows[0][2]) &&

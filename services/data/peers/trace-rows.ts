@@ -1,7 +1,8 @@
 import { InputError } from '../../foundation/input-error.js';
 import { localFile } from '../../foundation/text-file.js';
+import { formatCount } from '../../foundation/wording.js';
 import { idNames, TIME_COLUMN, USER_COLUMN } from '../columns.js';
-import { formatCount, MAX_FILE_BYTES, MAX_TRACE_EVENTS } from '../limits.js';
+import { MAX_FILE_BYTES, MAX_TRACE_EVENTS } from '../limits.js';
 import type { Notices } from '../notices.js';
 import type { TraceSettings } from '../settings.js';
 import {

@@ -1,10 +1,11 @@
 import { InputError } from '../../foundation/input-error.js';
 import { Random } from '../../foundation/random.js';
 import { range } from '../../foundation/range.js';
+import { counted, formatCount, listed } from '../../foundation/wording.js';
 import { sortNaturally } from '../ids.js';
 import type { TraceEvent } from '../inputs.js';
-import { formatCount, MAX_TRACE_EVENTS } from '../limits.js';
-import { counted, listed, type Notices } from '../notices.js';
+import { MAX_TRACE_EVENTS } from '../limits.js';
+import type { Notices } from '../notices.js';
 import type { InputSettings } from '../settings.js';
 import { quoted } from '../table/form.js';
 import type { Nodes } from './nodes.js';

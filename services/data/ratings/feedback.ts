@@ -1,7 +1,7 @@
 /** What the values in a ratings file are: stars, counts, or something to ask the user about. */
 import { InputError } from '../../foundation/input-error.js';
+import { listed } from '../../foundation/wording.js';
 import type { Feedback } from '../inputs.js';
-import { listed } from '../notices.js';
 import type { DataSettings } from '../settings.js';
 import { isNumber } from '../table/cells.js';
 import type { Layout } from '../table/form.js';

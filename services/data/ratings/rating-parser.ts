@@ -1,5 +1,6 @@
 import { InputError } from '../../foundation/input-error.js';
-import { formatCount, MAX_RATING_SIZE } from '../limits.js';
+import { formatCount } from '../../foundation/wording.js';
+import { MAX_RATING_SIZE } from '../limits.js';
 import { numberIn } from '../table/cells.js';
 import { quoted, refusalAt } from '../table/form.js';
 

@@ -1,9 +1,10 @@
 import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
+import { counted, listed } from '../../foundation/wording.js';
 import { IdNumbers } from '../ids.js';
 import type { Feedback } from '../inputs.js';
 import { MAX_RATINGS } from '../limits.js';
-import { counted, listed, type Notices } from '../notices.js';
+import type { Notices } from '../notices.js';
 import type { DataSettings } from '../settings.js';
 import { numberIn, parseTime } from '../table/cells.js';
 import type { Layout } from '../table/form.js';

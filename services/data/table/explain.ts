@@ -1,6 +1,6 @@
 /** What the user is told of a table: how it was read, or why it is not. Nothing here decides how one is. */
 import { InputError } from '../../foundation/input-error.js';
-import { listed } from '../notices.js';
+import { listed } from '../../foundation/wording.js';
 import { areDistinct, isGap, numberIn } from './cells.js';
 import { type Layout, neededLabels, quoted, refusalAt, type Table } from './form.js';
 import { ignoredColumns, isPlaceholder, nameOf, positionsIn } from './header.js';
@@ -67,7 +67,7 @@ export function refuseDoubtful(path: string, layout: Layout, { given, setting }:
   const hasNames = header.length > 0 && !isPlaceholder(header) && !form.isKnownNode;
   const data = rows.map((cells) => cells.slice(positions[0], form.ragged ? undefined : width));
   const doubt = anyRowFits ? form.doubt?.(data, layout) : `${first} is not a row of ${wanted}`;
-  if ((width > 6 ? !form.ragged : hasNames || doubt) && isMatrix(layout)) {
+  if ((width > 6 ? !form.ragged : hasNames || (doubt && !form.isKnownNode)) && isMatrix(layout)) {
     refuse(
       `looks like a matrix, and one row for each ${wanted} is needed${setting ? `; if it is none, set ${setting}` : ''}`,
     );
@@ -80,6 +80,8 @@ export function refuseDoubtful(path: string, layout: Layout, { given, setting }:
   const advice = setting
     ? `set ${setting} to its ${width} columns in order: ${wanted}, and "-" for any other`
     : `a header can name the columns (${wanted})`;
+  const isUneven = new Set(layout.rows.map((row) => row.width)).size > 2 && !form.ragged;
+  if (doubt && isUneven) refuse(`has rows of many lengths, as lists do, and one row for each ${wanted} is needed`);
   if (doubt) refuse(`${doubt}; ${advice}`);
   if (`${data[0]}` === '0,1,2') refuse(`${first} may be pandas' column numbers; delete that line, or else ${advice}`);
 }

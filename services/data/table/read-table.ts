@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import { InputError } from '../../foundation/input-error.js';
 import type { TextFile } from '../../foundation/text-file.js';
-import { formatCount, MAX_ROW_CHARACTERS } from '../limits.js';
+import { formatCount } from '../../foundation/wording.js';
+import { MAX_ROW_CHARACTERS } from '../limits.js';
 import type { Notices } from '../notices.js';
 import { isNumber, marksMissingValue } from './cells.js';
 import { describeLayout } from './explain.js';

@@ -2,7 +2,8 @@
 import Papa from 'papaparse';
 import { InputError } from '../../foundation/input-error.js';
 import { type TextFile, textChunks } from '../../foundation/text-file.js';
-import { formatCount, MAX_ROW_CHARACTERS } from '../limits.js';
+import { formatCount } from '../../foundation/wording.js';
+import { MAX_ROW_CHARACTERS } from '../limits.js';
 
 /** In order of preference. A space stands for any run of spaces and tabs. */
 export const SEPARATORS = ['::', '\t', ';', ',', '|', ' '] as const;
