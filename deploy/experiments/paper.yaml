@@ -17,6 +17,9 @@ sweep:
     Community as ratings arrive: { protocol.name: community, data.revealRounds: 30 }
     Community with plain Pearson:
       { protocol.name: community, protocol.k: 10, similarity.overlapCap: 1, evaluateEvery: 30 }
+    # What the paper argues against, holding as many profiles as a community's peer.
+    PipeCF: { protocol: { name: pipecf, spareProfiles: 0 }, evaluateEvery: 30 }
+    Super-peers: { protocol: { name: superpeer, spareProfiles: 0 }, evaluateEvery: 30 }
     TTL 1: { protocol: { name: topk, k: 10, ttl: 1 }, rounds: 1 }
     TTL 2: { protocol: { name: topk, k: 10, ttl: 2 }, rounds: 1 }
     TTL 3: { protocol: { name: topk, k: 10, ttl: 3 }, rounds: 1 }

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-# Every built-in protocol with its defaults, on the same data and overlay. Compare them by the cost of reaching each
+# The arena: every built-in protocol and rival system, on the same data and overlay. Compare the cost of reaching each
 # quality, which is exact because every round is evaluated.
 name: protocols
 rounds: 40
@@ -20,3 +20,10 @@ sweep:
     referral: { protocol.name: referral }
     referral with ridge: { protocol.name: referral, predictor.name: ridge }
     gossip-mf: { protocol.name: gossip-mf }
+    pipecf: { protocol.name: pipecf }
+    superpeer: { protocol.name: superpeer }
+    # A fifth of the peers is away at a time, and they return with no state.
+    referral under churn: { protocol.name: referral, churn: &churn { sessions: {}, loseState: true } }
+    gossip-mf under churn: { protocol.name: gossip-mf, churn: *churn }
+    pipecf under churn: { protocol.name: pipecf, churn: *churn }
+    superpeer under churn: { protocol.name: superpeer, churn: *churn }

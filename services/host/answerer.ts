@@ -57,7 +57,7 @@ export class Answerer {
     const { audit, settings } = this.setup;
     const forOthers = new Map<number, Profile>();
     let storedBytes = 0;
-    for (const kept of peer.behaviour.stored?.() ?? []) {
+    for (const kept of peer.stored()) {
       if (ArrayBuffer.isView(kept)) storedBytes += kept.byteLength;
       else forOthers.set(kept?.owner, audit?.used(peer, kept, 'holds') ?? kept);
     }

@@ -1,6 +1,6 @@
 import type { Random } from '../foundation/random.js';
 import type { Layer, LayerBehaviour, LayerOf } from '../protocols/layers/layers.js';
-import type { Acquaintance, Behaviour, FailureDetector, Message, Peer, Timer } from '../protocols/plugin.js';
+import type { Acquaintance, Behaviour, FailureDetector, HashTable, Message, Peer, Timer } from '../protocols/plugin.js';
 import type { Profile, RatingScale } from '../recommender/profile.js';
 import { ReplyTimeout } from './network/reply-timeout.js';
 import { type Role, TO_PROTOCOL } from './role.js';
@@ -95,6 +95,10 @@ export class HostedPeer implements Peer {
     return this.#require('liveness', 'peer.liveness');
   }
 
+  get dht(): HashTable {
+    return this.#require('dht', 'peer.dht');
+  }
+
   send(to: number, message: Message): void {
     // There is no behaviour while `create` runs, and the host says why that may not send.
     if (this.isDirect || !this.behaviour?.outgoing) {
@@ -161,6 +165,15 @@ export class HostedPeer implements Peer {
     this.timeout.endRound();
     this.acted = false;
     this.round++;
+  }
+
+  /** What its layers and its protocol keep, beside the profiles that it holds. */
+  *stored(): Iterable<Profile | ArrayBufferView> {
+    for (const keeper of [...this.layers, this.behaviour]) yield* keeper.stored?.() ?? [];
+  }
+
+  forget(guest: number): void {
+    for (const keeper of [...this.layers, this.behaviour]) keeper.forget?.(guest);
   }
 
   /** Whether the protocol or its failure detector takes this peer for gone. */

@@ -79,6 +79,6 @@ export class Residence {
     const { decodedProfiles } = this.setup.catalogue;
     for (const copy of [this.peers[id], decodedProfiles.get(id)]) if (copy) withdrawProfile(copy.profile);
     decodedProfiles.delete(id);
-    for (const peer of this.peers) peer?.behaviour.forget?.(id);
+    for (const peer of this.peers) peer?.forget(id);
   }
 }

@@ -5,6 +5,7 @@ import type { Predictor } from '../recommender/predictors/predictor.js';
 import type { HeldProfile, Profile, RatingScale } from '../recommender/profile.js';
 import type { Ranker } from '../recommender/rankers/ranker.js';
 import type { Similarity } from '../recommender/similarity/similarity.js';
+import type { DhtSettings, HashTable } from './layers/dht/hash-table.js';
 import type { FailureDetector, LivenessSettings } from './layers/watchlist.js';
 
 export type { Setting, SettingsOf } from '../foundation/setting.js';
@@ -12,6 +13,7 @@ export type { Knowledge, Predictor } from '../recommender/predictors/predictor.j
 export type { HeldProfile, Profile, RatingScale } from '../recommender/profile.js';
 export type { Ranker, RankingKnowledge } from '../recommender/rankers/ranker.js';
 export type { Similarity } from '../recommender/similarity/similarity.js';
+export type { DhtSettings, HashTable, Matches, Reading } from './layers/dht/hash-table.js';
 export type { FailureDetector, LivenessSettings } from './layers/watchlist.js';
 
 /** `type` names a message of the protocol's schema, and the other keys are its fields. Never change one once sent. */
@@ -63,6 +65,8 @@ export interface Peer<Sent extends Message = Message> {
   randomPeers(count: number): number[];
   /** The failure detector, which the protocol asks for with `liveness`. */
   readonly liveness: FailureDetector;
+  /** The distributed hash table, which the protocol asks for with `dht`. */
+  readonly dht: HashTable;
   /** For `reach`: call once when another peer's search arrives here. */
   countVisit(): void;
   /** For search latency: call when an answer to this peer's own search arrives. */
@@ -145,6 +149,8 @@ interface Declaration<Settings> {
   sampling?(settings: Settings & CommonSettings): SamplingSettings;
   /** Pings the peers in `links()` and `held()`, and a silent one is then no neighbour. Its messages count. */
   liveness?(settings: Settings & CommonSettings): LivenessSettings;
+  /** Runs Kademlia under the protocol, for `peer.dht`. Its routing, storage and repair count. */
+  dht?(settings: Settings & CommonSettings): DhtSettings;
 }
 
 export interface Protocol<Settings = object, Messages extends Message = Message> extends Declaration<Settings> {

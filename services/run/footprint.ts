@@ -24,6 +24,8 @@ interface Appetite {
   readonly searchBytes: number;
   /** What a busy pod holds of batches on their way. */
   readonly trafficBytes: number;
+  /** What it keeps in a DHT for each rating. */
+  readonly ratingBytes?: number;
 }
 
 const KIB = 1024;
@@ -36,6 +38,7 @@ const APPETITES = new Map([
   ['topk', BROADCAST],
   ['referral', GOSSIP],
   ['vicinity', GOSSIP],
+  ['pipecf', { ...USUAL, ratingBytes: 500 }],
 ]);
 
 const SIMULATOR = { idle: 190 * MIB, perRating: 30, perPeer: 1.5 * KIB, mostGarbage: 170 * MIB };
@@ -66,11 +69,12 @@ export function footprintOf(experiment: Experiment, size: DataSize): Footprint {
   const { users, ratings, ratingsRead, roundTrips = 0 } = size;
   const models = modelsBytes(experiment, size);
   const { pods, rounds, protocol, roles, data, schedule, searchesInFlight } = experiment;
-  const { stateBytes, fillRounds, searchBytes, trafficBytes } = APPETITES.get(protocol.name) ?? USUAL;
+  const { stateBytes, fillRounds, searchBytes, trafficBytes, ratingBytes = 0 } = APPETITES.get(protocol.name) ?? USUAL;
   const peers = users * Object.values(roles).reduce((sum, role) => sum + (role.users ? 0 : role.share), 1);
   const inFlight = schedule === 'clocks' ? peers : Math.min(peers, searchesInFlight === 'auto' ? 0 : searchesInFlight);
   const searches = inFlight * searchBytes;
-  const state = searches + peers * stateBytes * ((protocol.k + 90) / 120) * (1 - Math.exp(-rounds / fillRounds));
+  const fullState = peers * stateBytes * ((protocol.k + 90) / 120) + ratings * ratingBytes;
+  const state = searches + fullState * (1 - Math.exp(-rounds / fillRounds));
   // Searches that last outlive the young generation, and the simulator collects the old one late.
   const garbage = Math.min(SIMULATOR.mostGarbage, 2 * searches);
   const evaluation = evaluatedUsers(experiment, users) * BYTES_PER_EVALUATED_PEER;

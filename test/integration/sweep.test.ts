@@ -129,7 +129,7 @@ test("the paper command draws the paper's figures and quotes its own runs", asyn
   expect(stdout.replace(/\s+/g, ' ')).toContain(
     `${maeOf('Community')} for the community and ${maeOf('Gnutella')} for Gnutella`,
   );
-  expect(stdout.match(/The paper: /g)).toHaveLength(6);
+  expect(stdout.match(/The paper: /g)).toHaveLength(8);
   expect(read(cwd, 'out', 'report.html')).not.toMatch(/NaN|undefined/);
   for (const figure of [1, 2, 3]) expect(read(cwd, 'out', `figure-5-${figure}.svg`)).toContain('Synthetic data');
 });

@@ -133,7 +133,7 @@ describe('ready-made experiments', () => {
   test('the comparison has every built-in protocol', async () => {
     const { runs } = await planSweep((await readDraft('protocols', {})).document, resolve);
     expect(new Set(runs.map(({ experiment }) => experiment.protocol.name))).toEqual(
-      new Set(new Registry().protocols.keys()),
+      new Set(new Registry().all('protocol').map(({ name }) => name)),
     );
   });
 

@@ -34,6 +34,15 @@ test('training takes the published steps, each from the old values', () => {
   for (const row of rows) expect(model.predict(row.item)).toBeCloseTo(predict(row), 5);
 });
 
+test('ratings out of 100 give the same model as stars', () => {
+  const trained = (scale, ratings) => {
+    const model = new Model(3, scale, SETTINGS, new Random(1, 'test'));
+    model.train(profileOf(0, ratings));
+    return model.predict(2);
+  };
+  expect(trained({ min: 0, max: 100 }, { 1: 0, 2: 75 })).toBeCloseTo(25 * (trained(SCALE, { 1: 1, 2: 4 }) - 1));
+});
+
 test('a new row is copied, and a known one is averaged by age', () => {
   const model = new Model(2, SCALE, { ...SETTINGS, rank: 1 }, new Random(1, 'test'));
   model.merge({ items: [1], ages: [3], weights: Float32Array.of(4, 8) });

@@ -20,6 +20,8 @@ const SMALL = {
   vicinity: { gossipLength: 3, spareEntries: 4 },
   'published-vicinity': { gossipLength: 3, spareEntries: 4, randomProfiles: 1, randomView: 4 },
   referral: { spareProfiles: 4 },
+  pipecf: { spareProfiles: 4, keys: 6, lapRounds: 4 },
+  superpeer: { spareProfiles: 4, superShare: 0.2, backbone: 8 },
   'gossip-mf': { passes: 2, rowShare: 0.02 },
 };
 const LAST_FAULT_ROUND = 16;
@@ -47,8 +49,10 @@ async function run(protocol, document) {
       endRound();
       if (peer.round % 10 !== 0) return;
       const held = [...(behaviour.held?.() ?? [])];
-      const stored = [...(behaviour.stored?.() ?? [])];
-      const kept = keptBy([behaviour, peer.layers, held], new Set([peer, peer.links, settings]));
+      const stored = [...peer.stored()];
+      // A popular key fills with the population, as the paper objects, so these are bounded in the mean, below.
+      const keyStores = protocol.dht ? [peer.dht.store] : [];
+      const kept = keptBy([behaviour, peer.layers, held], new Set([peer, peer.links, settings, ...keyStores]));
       const reported = new Set([
         peer.id,
         ...held.map(({ profile }) => profile.owner),
@@ -144,6 +148,7 @@ describe.each(protocols)('$name', (protocol) => {
           expect(unaccounted).toBe(ledger.inFlight);
         }
         expect(largestState).toBeLessThanOrEqual(1.5 * calm.largestState);
+        expect(final.storedProfiles).toBeLessThanOrEqual(1.5 * calm.final.storedProfiles);
         expect(final.online).toBe(32);
         if (findsNeighbours(protocol)) expect(final.recall).toBeGreaterThanOrEqual(calm.final.recall - 0.1);
         else expect(final.mae).toBeLessThanOrEqual(calm.final.mae + 0.05);

@@ -17,7 +17,9 @@ export interface ItemRows {
 
 /** What follows the factors in a row. An age of 0 means that the peer does not have the row. */
 const [BIAS, AGE, ARRIVALS, EXTRAS] = [0, 1, 2, 3];
-const DIVERGED = "gossip-mf diverged, as its steps are too large for these ratings' scale: lower protocol.learningRate";
+/** The published settings suit this scale, so ratings on any other are mapped to it. */
+const STARS = { min: 1, span: 4 };
+const DIVERGED = 'gossip-mf diverged, as its steps are too large: lower protocol.learningRate';
 
 type Descent = (
   rows: Float32Array,
@@ -25,6 +27,8 @@ type Descent = (
   items: Uint32Array,
   ratings: Float64Array,
   settings: ModelSettings,
+  stretch: number,
+  shift: number,
 ) => void;
 
 const descents = new Map<number, Descent>();
@@ -42,7 +46,7 @@ function descentOf(rank: number): Descent {
       for (let i = 0; i < items.length; i++) {
         const row = items[i] * ${rank + EXTRAS} | 0, itemBias = rows[row + ${rank + BIAS}];
         ${each((f) => `const y${f} = rows[row + ${f}];`)}
-        const step = learningRate * (ratings[i] - itemBias - bias - (${each((f) => `x${f} * y${f}`, ' + ')}));
+        const step = learningRate * (stretch * ratings[i] + shift - itemBias - bias - (${each((f) => `x${f} * y${f}`, ' + ')}));
         ${each((f) => `rows[row + ${f}] = kept * y${f} + step * x${f}; x${f} = kept * x${f} + step * y${f};`)}
         rows[row + ${rank + BIAS}] = itemBias + step;
         bias += step;
@@ -50,7 +54,7 @@ function descentOf(rank: number): Descent {
     }
     ${each((f) => `user[${f}] = x${f};`)}
     user[${rank}] = bias;`;
-  const descent = new Function('rows', 'user', 'items', 'ratings', 'settings', source) as Descent;
+  const descent = new Function('rows', 'user', 'items', 'ratings', 'settings', 'stretch', 'shift', source) as Descent;
   descents.set(rank, descent);
   return descent;
 }
@@ -96,19 +100,22 @@ export class Model {
   predict(item: number): number {
     const { rows, user, rank } = this;
     const row = item * this.stride;
-    let rating = user[rank] + rows[row + rank + BIAS];
-    for (let f = 0; f < rank; f++) rating += user[f] * rows[row + f];
-    return rating;
+    const { min, max } = this.scale;
+    let stars = user[rank] + rows[row + rank + BIAS];
+    for (let f = 0; f < rank; f++) stars += user[f] * rows[row + f];
+    return min + ((stars - STARS.min) * (max - min)) / STARS.span;
   }
 
   /** Stochastic gradient descent on the peer's own ratings. */
   train({ items, ratings }: Profile): void {
     const { rows, user, rank, stride } = this;
+    const { min, max } = this.scale;
+    const stretch = max > min ? STARS.span / (max - min) : 0;
     for (let i = 0; i < items.length; i++) {
       if (!this.has(items[i])) this.initialise(rows, items[i] * stride);
       rows[items[i] * stride + rank + AGE]++;
     }
-    descentOf(rank)(rows, user, items, ratings, this.settings);
+    descentOf(rank)(rows, user, items, ratings, this.settings, stretch, STARS.min - stretch * min);
     if (!Number.isFinite(user[rank])) throw new Error(DIVERGED);
   }
 
@@ -139,8 +146,7 @@ export class Model {
   }
 
   private initialise(weights: Float32Array | Float64Array, start: number): void {
-    const { min, max } = this.scale;
-    for (let f = 0; f < this.rank; f++) weights[start + f] = this.random.next() * Math.sqrt((max - min) / this.rank);
-    weights[start + this.rank + BIAS] = min / 2;
+    for (let f = 0; f < this.rank; f++) weights[start + f] = this.random.next() * Math.sqrt(STARS.span / this.rank);
+    weights[start + this.rank + BIAS] = STARS.min / 2;
   }
 }

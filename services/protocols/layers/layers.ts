@@ -1,5 +1,6 @@
-import type { Behaviour, CommonSettings, Message, Peer, Protocol } from '../plugin.js';
+import type { Behaviour, CommonSettings, Message, Peer, Profile, Protocol } from '../plugin.js';
 import { Cyclon } from './cyclon.js';
+import { Dht } from './dht/dht.js';
 import { Liveness } from './liveness.js';
 
 /** A state machine that runs under a peer's protocol. It acts first, ends its round first, and gets its own messages. */
@@ -9,6 +10,9 @@ export interface LayerBehaviour {
   endRound(): void;
   /** Called once the protocol has ended its round too. */
   afterRound?(behaviour: Behaviour): void;
+  /** The profiles that it keeps for others. */
+  stored?(): Iterable<Profile>;
+  forget?(guest: number): void;
 }
 
 export interface Layer {
@@ -21,6 +25,7 @@ export interface Layer {
 const LAYERS = {
   sampling: { schema: 'import "cyclon.proto";', StateMachine: Cyclon },
   liveness: { schema: 'import "liveness.proto";', StateMachine: Liveness },
+  dht: { schema: 'import "dht.proto";', StateMachine: Dht },
 };
 
 export type LayerOf<Name extends Layer['name']> = InstanceType<(typeof LAYERS)[Name]['StateMachine']>;

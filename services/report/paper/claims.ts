@@ -24,7 +24,7 @@ export interface Finding extends Judgement {
 }
 
 /** It gives its own n if that is not the number of seeds that were run. */
-function finalText(group: Group, { measure, format }: Metric): string {
+export function finalText(group: Group, { measure, format }: Metric): string {
   return estimateText(finalEstimate(group, measure), format, everyRun(group).length);
 }
 

@@ -8,7 +8,8 @@ import { comparisonChapters, glossaryChapter } from '../tables/comparison.js';
 import { fullCostChapter } from '../tables/costs.js';
 import * as claims from './claims.js';
 import * as figures from './figures.js';
-import { type PaperRuns, paperRuns } from './variants.js';
+import { pipecfRedundancy, superpeerLoad } from './rival-claims.js';
+import { type PaperRuns, paperRuns, RIVALS } from './variants.js';
 
 const INTRODUCTION =
   'Each user is a peer that predicts its own ratings from those of similar peers. In Gnutella a peer searches a fixed overlay; in a community it relinks to the most similar peers it has found; a central server knows everyone. MAE is the mean error of a predicted rating. A difference counts only if its whole interval lies on one side of zero. A claim is inconclusive if its interval allows both answers, or if there is only one seed.';
@@ -22,6 +23,11 @@ const TOPICS: [title: string, test: (runs: PaperRuns) => claims.Finding, draw: (
   ['Plain Pearson', claims.plainFormula, figures.plainFormulaFigures],
 ];
 
+const RIVAL_TOPICS: [title: string, variant: string, test: (rival: Group, community: Group) => claims.Finding][] = [
+  ["PipeCF's redundancy", RIVALS.pipecf, pipecfRedundancy],
+  ["Super-peers' load", RIVALS.superpeer, superpeerLoad],
+];
+
 /** Sets each of the paper's claims beside what was measured. */
 export function paperReport(name: string, groups: readonly Group[]): Report {
   const runs = paperRuns(groups);
@@ -32,14 +38,21 @@ export function paperReport(name: string, groups: readonly Group[]): Report {
   if (runs === undefined) return untested("the paper's sweep was changed");
   if (runs.community.runs[0].final?.mae === null) return untested('they are about MAE, and these runs have none');
   const seeds = `A figure that gives no n is over ${counted(everyRun(runs.community).length, 'seed')}.`;
-  const findings = TOPICS.map(([title, test, draw]) => {
-    const { claim, verdict, unmet, open, evidence } = test(runs);
+  const tested = [
+    ...TOPICS.map(([title, test, draw]) => ({ title, finding: test(runs), figures: draw(runs) })),
+    ...RIVAL_TOPICS.flatMap(([title, variant, test]) => {
+      const rival = groups.find(({ label }) => label === variant);
+      return rival ? [{ title, finding: test(rival, runs.community), figures: [] }] : [];
+    }),
+  ];
+  const findings = tested.map(({ title, finding, figures }) => {
+    const { claim, verdict, unmet, open, evidence } = finding;
     const paragraphs = [`The paper: ${claim}`, `Measured: ${evidence[0]}`, ...evidence.slice(1)];
     if (unmet) paragraphs.push(`Not borne out: that ${unmet.join(', and that ')}.`);
     if (open?.length) {
       paragraphs.push(`Too few seeds to tell whether ${open.join(', and whether ')}. Try more, with --seeds.`);
     }
-    return { title: `${title}: ${verdict.toLowerCase()}`, paragraphs, figures: draw(runs) };
+    return { title: `${title}: ${verdict.toLowerCase()}`, paragraphs, figures };
   });
   return {
     title: "The paper's claims, measured",

@@ -10,6 +10,9 @@ export const VARIANTS = {
   plainPearson: 'Community with plain Pearson',
 };
 
+/** A sweep may leave these out, and one stored by 0.1.0 has none. */
+export const RIVALS = { pipecf: 'PipeCF', superpeer: 'Super-peers' };
+
 const TTL_VARIANT = /^TTL \d+$/;
 
 export type PaperRuns = Record<keyof typeof VARIANTS, Group> & { readonly byTtl: readonly Group[] };

@@ -90,6 +90,17 @@ function finalFigures({ name, title, axis, metrics }: Topic, all: readonly Group
   return [{ name: `final-${name}`, caption, spec: finalPlot(`${title} in the last round`, groups, axis, metrics) }];
 }
 
+function exposureFigures(lists: Topic, groups: readonly Group[]): Figure[] {
+  if (groups.length < 2) return [];
+  const plot = {
+    name: 'ndcg-exposure',
+    title: `${lists.title} against exposure`,
+    caption: 'What sharing profiles gains, against what it gives away; further left is more private.',
+    x: { title: "Other peers that have received a user's ratings, on average" },
+  };
+  return topicFigures(plot, lists, groups, (group, measure) => lineOf(group, measure, METRICS.exposure.measure));
+}
+
 export function qualityFigures(all: readonly Group[]): Figure[] {
   const groups = all.filter(({ runs }) => runs[0].rounds.length > 0);
   const topics = topicsOf(groups);
@@ -107,7 +118,7 @@ export function qualityFigures(all: readonly Group[]): Figure[] {
       ),
     ];
   });
-  figures.push(...topics.flatMap((topic) => finalFigures(topic, groups)));
+  figures.push(...topics.flatMap((topic) => finalFigures(topic, groups)), ...exposureFigures(topics[0], groups));
   if (
     runsOf(groups).some((run) => run.rounds.some(({ online, left }) => left > 0 || online !== run.rounds[0].online))
   ) {
