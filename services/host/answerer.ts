@@ -16,6 +16,12 @@ import type { Setup } from './setup.js';
 
 const BACKERS = 3;
 
+interface Predicted {
+  readonly predictions: number[];
+  /** Whether the prediction at this place had evidence from another peer. */
+  hasEvidence(place: number): boolean;
+}
+
 /** Asks a peer for its neighbours, predictions and list. What its protocol does not answer, the recommender does. */
 export class Answerer {
   private readonly recommender: Recommender;
@@ -35,6 +41,11 @@ export class Answerer {
     const circle: Circle = { profile, neighbours, held };
     const neighbourIds = neighbours.map((entry) => entry.profile.owner);
     const predicts = Boolean(behaviour.predict ?? behaviour.held);
+    const asked = predicts ? items : [];
+    const list = this.rank(peer, circle, listLength);
+    // In one call, since a predictor may fit a model at each.
+    const wanted = [...asked, ...list.filter((item) => !asked.includes(item))];
+    const { predictions, hasEvidence } = this.predict(peer, circle, wanted);
     return {
       peer: peer.id,
       holdsProfiles: behaviour.held !== undefined,
@@ -44,11 +55,12 @@ export class Answerer {
       neighbours: neighbourIds,
       links: behaviour.links?.() ?? neighbourIds,
       found: behaviour.found?.() ?? [],
-      ...this.predict(peer, circle, predicts ? items : []),
+      predictions: predictions.slice(0, asked.length),
+      covered: asked.filter((_, place) => hasEvidence(place)).length,
       profilesHeld: held.length,
       profilesUsed: (behaviour.predict ? held : circle[this.recommender.predictsFrom]).length,
       ...this.storage(peer, held),
-      list: listLength > 0 ? this.recommend(peer, circle, listLength) : [],
+      list: list.map((item) => this.recommendation(circle, item, predictions[wanted.indexOf(item)])),
     };
   }
 
@@ -68,29 +80,29 @@ export class Answerer {
     return { storedProfiles: forOthers.size, storedBytes };
   }
 
-  private predict(peer: HostedPeer, circle: Circle, items: readonly number[]): Pick<Answer, 'predictions' | 'covered'> {
+  private predict(peer: HostedPeer, circle: Circle, items: readonly number[]): Predicted {
     const { profile, scale } = peer;
     if (peer.behaviour.predict) {
       const ratings = this.setup.audit ? blindPredictions(peer, items) : ownPredictions(peer, items);
       const predictions = ratings.map((rating) => clipped(rating ?? fallbackRating(profile, scale), scale));
-      return { predictions, covered: ratings.filter((rating) => rating !== undefined).length };
+      return { predictions, hasEvidence: (place) => ratings[place] !== undefined };
     }
     const peers = profile.items.length === 0 ? [] : circle[this.recommender.predictsFrom];
-    const hasEvidence = (item: number): boolean => peers.some((other) => ratingOf(other.profile, item) !== undefined);
-    return { predictions: this.recommender.predict(circle, items), covered: items.filter(hasEvidence).length };
+    return {
+      predictions: this.recommender.predict(circle, items),
+      hasEvidence: (place) => peers.some((other) => ratingOf(other.profile, items[place]) !== undefined),
+    };
   }
 
-  private recommend(peer: HostedPeer, circle: Circle, length: number): Recommendation[] {
-    const { recommender } = this;
-    const items = ranksItself(peer.behaviour) ? ownList(peer, length) : recommender.rank(circle, length);
-    const { predictions } = this.predict(peer, circle, items);
-    const peers = circle[recommender.ranksFrom];
-    return items.map((item, place) => ({
-      item,
-      rating: predictions[place],
-      votes: peers.filter((other) => ratingOf(other.profile, item) !== undefined).length,
-      backers: backersOf(item, peers),
-    }));
+  private rank(peer: HostedPeer, circle: Circle, length: number): number[] {
+    if (length === 0) return [];
+    return ranksItself(peer.behaviour) ? ownList(peer, length) : this.recommender.rank(circle, length);
+  }
+
+  private recommendation(circle: Circle, item: number, rating: number): Recommendation {
+    const peers = circle[this.recommender.ranksFrom];
+    const votes = peers.filter((other) => ratingOf(other.profile, item) !== undefined).length;
+    return { item, rating, votes, backers: backersOf(item, peers) };
   }
 }
 

@@ -71,6 +71,20 @@ describe('a protocol that answers from its own state', () => {
   });
 });
 
+test('one call of the predictor rates both the items asked for and the list, each item once', async () => {
+  const calls = [];
+  const ratingFor = (item) => 1 + (item % 5);
+  const predict = (_, items) => calls.push(items) && items.map(ratingFor);
+  const outcome = await runWith({ kind: 'predictor', name: 'mine', uses: 'held', predict });
+  const list = await listOf(outcome, 0);
+  const items = [list[1], outcome.inputs.dataset.train[0].items[0]];
+  calls.length = 0;
+  const [answer] = await outcome.run.context.fleet.ask([{ peer: 0, items, listLength: 3 }]);
+  expect(calls).toEqual([[...items, list[0], list[2]]]);
+  expect(answer.predictions).toEqual(items.map(ratingFor));
+  expect(answer.list.map(({ rating }) => rating)).toEqual(list.map(ratingFor));
+});
+
 describe('similarities and rankers as plug-ins', () => {
   test("a similarity decides both a peer's neighbours and its true ones", async () => {
     const between = (a, b, { reach }) => (Math.abs(a.owner - b.owner) <= reach ? 1 : 0);
