@@ -3,5 +3,5 @@
 name: best
 similarity: { name: blend }
 protocol: { name: referral, k: 30, spareProfiles: 64, patience: 4 }
-predictor: { name: ridge }
-ranker: { name: mixture, focus: 1 }
+predictor: { name: ridge, outlierThreshold: 1 }
+ranker: { name: mixture, focus: 1, rarity: 0.25 }

@@ -54,9 +54,9 @@ it("the paper's experiment keeps the paper's similarity and order", () => {
   expect(readyMade('paper')).toMatchObject({ similarity: { name: 'pearson' }, ranker: { name: 'predicted' } });
 });
 
-it.skipIf(!u1)('best has nDCG ≥ 0.45 and MAE ≤ 0.711 on u1, holding at most 94 profiles', async () => {
+it.skipIf(!u1)('best has nDCG ≥ 0.45 and MAE ≤ 0.7095 on u1, holding at most 94 profiles', async () => {
   const { final } = await run({ ...readyMade('best'), data: u1 });
   expect(final.peakProfiles).toBeLessThanOrEqual(94);
   expect(final.ndcgAtN).toBeGreaterThanOrEqual(0.45);
-  expect(final.mae).toBeLessThanOrEqual(0.711);
+  expect(final.mae).toBeLessThanOrEqual(0.7095);
 });

@@ -9,27 +9,36 @@ const LIKING_SPAN = 0.3;
 
 const slots = new ItemSlots();
 
-/** What one rater's choices are worth: `least` for an item merely chosen, and up to 1 for one liked. */
+/**
+ * What one rater's choices are worth: `least` up to the rating `from`, rising to `most` over `span`. Without a span
+ * all are worth `most`. One class serves every use, since a second would slow the loop that calls it by half.
+ */
 export class Worth {
   private readonly slope: number;
   private readonly offset: number;
 
   constructor(
-    { mean }: Profile,
-    { min, max }: RatingScale,
+    from: number,
+    span: number,
     private readonly least: number,
+    private readonly most: number,
   ) {
-    const indifference = (mean + (min + max) / 2) / 2;
-    this.slope = min === max ? 0 : 1 / (LIKING_SPAN * (max - min));
-    this.offset = min === max ? 1 : -indifference * this.slope;
+    this.slope = span === 0 ? 0 : 1 / span;
+    this.offset = span === 0 ? 1 : -from * this.slope;
   }
 
   of(rating: number): number {
-    const liking = rating * this.slope + this.offset;
+    const rise = rating * this.slope + this.offset;
     // Clips to [0, 1] without a branch, which ratings would make the processor mispredict.
-    const clipped = 0.5 * (Math.abs(liking) - Math.abs(liking - 1) + 1);
-    return this.least + (1 - this.least) * clipped;
+    const clipped = 0.5 * (Math.abs(rise) - Math.abs(rise - 1) + 1);
+    return this.least + (this.most - this.least) * clipped;
   }
+}
+
+/** `least` for an item merely chosen, and up to 1 for one liked. */
+export function likingOf({ mean }: Profile, { min, max }: RatingScale, least: number): Worth {
+  const indifference = (mean + (min + max) / 2) / 2;
+  return new Worth(indifference, LIKING_SPAN * (max - min), least, 1);
 }
 
 /** A sparse matrix of worths, with a row for each profile and a column for each item. */
@@ -48,8 +57,7 @@ export class Choices implements Design {
   constructor(
     profiles: readonly Profile[],
     listed: readonly number[],
-    scale: RatingScale,
-    leastWorth: number,
+    worthOf: (profile: Profile) => Worth,
     scratch: Scratch,
   ) {
     const slotOf = slots.index(listed);
@@ -61,7 +69,7 @@ export class Choices implements Design {
     this.squaredNorms = scratch.floats(profiles.length);
     for (let row = 0, at = 0; row < profiles.length; row++) {
       const { items, ratings } = profiles[row];
-      const worth = new Worth(profiles[row], scale, leastWorth);
+      const worth = worthOf(profiles[row]);
       let squares = 0;
       for (let i = 0; i < items.length; i++, at++) {
         const column = slotOf[items[i]] - 1;
@@ -79,6 +87,11 @@ export class Choices implements Design {
     this.worths = worths;
     this.totalWorths = totalWorths;
     this.variances = scratch.floats(listed.length).fill(1);
+  }
+
+  addSquaresTo(byColumn: Float64Array): void {
+    const { columns, worths } = this;
+    for (let at = 0; at < columns.length; at++) byColumn[columns[at]] += worths[at] * worths[at];
   }
 
   multiply(byColumn: Float64Array, byRow: Float64Array): void {
