@@ -33,7 +33,7 @@ function keptBy(value, seen, kept = []) {
   kept.push(value);
   if (typeof value !== 'object' || value === null || isProfile(value) || value.cancel || seen.has(value)) return kept;
   seen.add(value);
-  if (value instanceof Float32Array) return kept;
+  if (value instanceof Float32Array || value instanceof Uint8Array) return kept;
   for (const member of Symbol.iterator in value ? value : Object.values(value)) keptBy(member, seen, kept);
   return kept;
 }

@@ -60,7 +60,7 @@ function descentOf(rank: number): Descent {
 }
 
 export function modelBytes(itemCount: number, rank: number): number {
-  return itemCount * (rank + EXTRAS) * Float32Array.BYTES_PER_ELEMENT;
+  return itemCount * ((rank + EXTRAS) * Float32Array.BYTES_PER_ELEMENT + 1);
 }
 
 /**
@@ -69,6 +69,8 @@ export function modelBytes(itemCount: number, rank: number): number {
  */
 export class Model {
   readonly rows: Float32Array;
+  /** By item. The ages tell the same, but this stays in the processor's cache. */
+  private readonly present: Uint8Array;
   /** Its factors, and then its bias. */
   private readonly user: Float64Array;
   private readonly rank: number;
@@ -83,12 +85,13 @@ export class Model {
     this.rank = settings.rank;
     this.stride = settings.rank + EXTRAS;
     this.rows = new Float32Array(itemCount * this.stride);
+    this.present = new Uint8Array(itemCount);
     this.user = new Float64Array(this.rank + 1);
     this.initialise(this.user, 0);
   }
 
   has(item: number): boolean {
-    return this.rows[item * this.stride + this.rank + AGE] > 0;
+    return this.present[item] === 1;
   }
 
   /** How many messages have brought this item's row. */
@@ -113,6 +116,7 @@ export class Model {
     const stretch = max > min ? STARS.span / (max - min) : 0;
     for (let i = 0; i < items.length; i++) {
       if (!this.has(items[i])) this.initialise(rows, items[i] * stride);
+      this.present[items[i]] = 1;
       rows[items[i] * stride + rank + AGE]++;
     }
     descentOf(rank)(rows, user, items, ratings, this.settings, stretch, STARS.min - stretch * min);
@@ -122,13 +126,17 @@ export class Model {
   /** Averages each row with the one received, by their ages. One that is new is thereby copied. */
   merge({ items, ages, weights }: ItemRows): void {
     const { rows, rank, stride } = this;
+    // A short loop of its own, so that the processor waits for many rows from memory at once.
+    for (let i = 0; i < items.length; i++) {
+      rows[items[i] * stride + rank + ARRIVALS]++;
+      this.present[items[i]] = 1;
+    }
     for (let i = 0, from = 0; i < items.length; i++) {
       const row = items[i] * stride;
       const age = rows[row + rank + AGE];
       const pull = ages[i] / (age + ages[i]);
       for (let f = 0; f <= rank; f++) rows[row + f] += (weights[from++] - rows[row + f]) * pull;
       rows[row + rank + AGE] = Math.max(age, ages[i]);
-      rows[row + rank + ARRIVALS]++;
     }
   }
 
@@ -137,10 +145,10 @@ export class Model {
     const { rows, rank, stride } = this;
     const ages = items.slice();
     const weights = new Float32Array(items.length * (rank + 1));
+    for (let i = 0; i < items.length; i++) ages[i] = rows[items[i] * stride + rank + AGE] | 0;
     for (let i = 0, to = 0; i < items.length; i++) {
       const row = items[i] * stride;
       for (let f = 0; f <= rank; f++) weights[to++] = rows[row + f];
-      ages[i] = rows[row + rank + AGE] | 0;
     }
     return { type: 'ItemRows', items, ages, weights };
   }

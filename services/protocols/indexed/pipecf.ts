@@ -80,7 +80,7 @@ export const pipecf: Protocol<PipecfSettings, LeadMessage> = {
       integer: true,
       description: 'Under how many of its (item, rating) pairs a peer stores its profile, at most',
     },
-    usersPerKey: { default: 5, min: 1, max: 200, integer: true, description: 'The most users that a key returns' },
+    usersPerKey: { default: 15, min: 1, max: 200, integer: true, description: 'The most users that a key returns' },
     lapRounds: {
       default: 10,
       min: 1,
