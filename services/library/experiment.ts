@@ -86,15 +86,17 @@ export class Draft {
   }
 
   /** Runs a check of the document, and adds the file and line to each setting that it refuses. */
-  check<T>(task: () => Promise<T>): Promise<T> {
+  async check<T>(task: () => Promise<T>): Promise<T> {
     const withPlace = (line: string): string => {
       const [key] = line.split(/: | \(| needs /);
       const isFromFile = !this.setKeys.some((setKey) => `${key}.`.startsWith(`${setKey}.`));
       const place = isFromFile && this.placeOf(key);
       return place ? `${place}: ${line}` : line;
     };
-    return task().catch((error: unknown) => {
+    try {
+      return await task();
+    } catch (error) {
       throw error instanceof InputError ? new InputError(error.message.split('\n').map(withPlace).join('\n')) : error;
-    });
+    }
   }
 }

@@ -55,7 +55,7 @@ describe('exposure', () => {
     const { result, run, inputs } = await simulateHere({ ...SMALL, evaluateEvery: 100, protocol });
     expect(result.rounds.map(({ exposure }) => exposure)).toEqual(new Array(6).fill(USERS - 1));
     await askGuest(run, inputs.dataset.train[0], 5);
-    expect(run.evaluator.exposure).toBe(USERS - 1);
+    expect(run.observer.evaluator.exposure).toBe(USERS - 1);
   });
 });
 
